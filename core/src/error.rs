@@ -43,6 +43,7 @@ error_codes! {
     3 InputTooLong "input_too_long" "the input is longer than its limit",
     4 TextNotUnicode "text_not_unicode" "the text is not valid Unicode; remove the lone surrogate or invalid UTF-8",
     5 Internal "internal" "Flakeline failed internally; please report this as a bug",
+    6 OutOfMemory "out_of_memory" "there is not enough memory for the result; ask for less at once",
 
     100 IdEmpty "id_empty" "the ID is empty; give at least one digit",
     101 IdInvalidCharacter "id_invalid_character" "the ID has a character that its encoding does not use; check the text and the encoding",
@@ -90,12 +91,16 @@ error_codes! {
     305 ClockTooLarge "clock_too_large" "the vector clock has more than 65536 entries; drop retired nodes",
     306 StampSyntax "stamp_syntax" "the stamp is malformed; pass the text of a stamp of the same kind, unchanged",
     307 StampTooFarAhead "stamp_too_far_ahead" "the remote stamp is too far ahead of this wall clock; fix the clocks or raise the maximum offset",
+    308 ClockForked "clock_forked" "the clock was made before a fork and would repeat its parent's stamps; make a clock with its own node name in each process",
+    309 ClockTooFarAhead "clock_too_far_ahead" "the clock's last stamp is too far ahead of the wall clock, so peers would refuse the next; fix the wall clock, or start a new clock under a new node name",
+    310 StampJumpTooLarge "stamp_jump_too_large" "the remote counter is too far ahead of this clock's; check its sender, or raise the maximum jump",
 
     350 LayoutNoSequence "layout_no_sequence" "the layout has no sequence field; generate with one that has",
     351 SlotInvalid "slot_invalid" "the choice of slots is invalid; give one of slot, slots or fields, within the layout",
     352 SlotRequired "slot_required" "a file store cannot see other hosts; say which slots are this host's with slot, slots or fields",
     353 NameInvalid "name_invalid" "the pool or counter name is invalid; use 1 to 64 of A-Z, a-z, 0-9, _, . and -, starting with a letter or digit",
-    354 StoreUrlInvalid "store_url_invalid" "the store URL is invalid; use file:///folder, postgres://, redis://, rediss:// or memory:",
+    354 StoreUrlInvalid "store_url_invalid" "the store URL is invalid; use file:, file:///folder, postgres://, redis://, rediss:// or memory:",
+    355 StoreRequired "store_required" "no store is named, and local files are not shared between machines; set store or FLAKELINE_STORE to a server's URL, or store=\"file:\" for one machine; when a counter changes store, set start above the highest number used",
 
     400 StateInvalid "state_invalid" "a state's name is empty or too long; use 1 to 255 bytes of UTF-8",
     401 StateUnknown "state_unknown" "the lifecycle has no such state; check its spelling, or add it",
@@ -128,8 +133,9 @@ error_codes! {
     1023 StoreFull "store_full" "the store is out of space; free some",
     1024 StoreCorrupt "store_corrupt" "stored state is damaged or missing; do not delete it, since it says which IDs are used",
     1025 StoreFormatUnknown "store_format_unknown" "the store was written by a later Flakeline; upgrade this one",
-    1026 StoreNotDurable "store_not_durable" "the store may lose acknowledged writes; set appendonly yes, appendfsync always and maxmemory-policy noeviction, or accept repeats with ?durability=unchecked",
+    1026 StoreNotDurable "store_not_durable" "the store may lose acknowledged writes; change the setting named, or accept repeats with ?durability=unchecked",
     1027 StoreFailed "store_failed" "the store failed; see the cause that follows",
+    1028 StoreStateLost "store_state_lost" "the store has lost writes that it confirmed, as after a flush or a restored backup; restore its newest state, or stop every generator and reopen once the clock has passed its window, with a counter's start above the highest number used",
 }
 
 impl ErrorCode {

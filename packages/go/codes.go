@@ -19,6 +19,9 @@ const (
 	// ErrInternal: Flakeline failed internally.
 	ErrInternal Code = "internal"
 
+	// ErrOutOfMemory: There is not enough memory for the result.
+	ErrOutOfMemory Code = "out_of_memory"
+
 	// ErrIDEmpty: The ID is empty.
 	ErrIDEmpty Code = "id_empty"
 
@@ -145,6 +148,15 @@ const (
 	// ErrStampTooFarAhead: The remote stamp is too far ahead of this wall clock.
 	ErrStampTooFarAhead Code = "stamp_too_far_ahead"
 
+	// ErrClockForked: The clock was made before a fork and would repeat its parent's stamps.
+	ErrClockForked Code = "clock_forked"
+
+	// ErrClockTooFarAhead: The clock's last stamp is too far ahead of the wall clock, so peers would refuse the next.
+	ErrClockTooFarAhead Code = "clock_too_far_ahead"
+
+	// ErrStampJumpTooLarge: The remote counter is too far ahead of this clock's.
+	ErrStampJumpTooLarge Code = "stamp_jump_too_large"
+
 	// ErrLayoutNoSequence: The layout has no sequence field.
 	ErrLayoutNoSequence Code = "layout_no_sequence"
 
@@ -159,6 +171,9 @@ const (
 
 	// ErrStoreURLInvalid: The store URL is invalid.
 	ErrStoreURLInvalid Code = "store_url_invalid"
+
+	// ErrStoreRequired: No store is named, and local files are not shared between machines.
+	ErrStoreRequired Code = "store_required"
 
 	// ErrStateInvalid: A state's name is empty or too long.
 	ErrStateInvalid Code = "state_invalid"
@@ -249,4 +264,7 @@ const (
 
 	// ErrStoreFailed: The store failed.
 	ErrStoreFailed Code = "store_failed"
+
+	// ErrStoreStateLost: The store has lost writes that it confirmed, as after a flush or a restored backup.
+	ErrStoreStateLost Code = "store_state_lost"
 )

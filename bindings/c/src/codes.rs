@@ -12,6 +12,8 @@ pub const FLAKELINE_INPUT_TOO_LONG: Status = 3;
 pub const FLAKELINE_TEXT_NOT_UNICODE: Status = 4;
 /// Flakeline failed internally.
 pub const FLAKELINE_INTERNAL: Status = 5;
+/// There is not enough memory for the result.
+pub const FLAKELINE_OUT_OF_MEMORY: Status = 6;
 /// The ID is empty.
 pub const FLAKELINE_ID_EMPTY: Status = 100;
 /// The ID has a character that its encoding does not use.
@@ -96,6 +98,12 @@ pub const FLAKELINE_CLOCK_TOO_LARGE: Status = 305;
 pub const FLAKELINE_STAMP_SYNTAX: Status = 306;
 /// The remote stamp is too far ahead of this wall clock.
 pub const FLAKELINE_STAMP_TOO_FAR_AHEAD: Status = 307;
+/// The clock was made before a fork and would repeat its parent's stamps.
+pub const FLAKELINE_CLOCK_FORKED: Status = 308;
+/// The clock's last stamp is too far ahead of the wall clock, so peers would refuse the next.
+pub const FLAKELINE_CLOCK_TOO_FAR_AHEAD: Status = 309;
+/// The remote counter is too far ahead of this clock's.
+pub const FLAKELINE_STAMP_JUMP_TOO_LARGE: Status = 310;
 /// The layout has no sequence field.
 pub const FLAKELINE_LAYOUT_NO_SEQUENCE: Status = 350;
 /// The choice of slots is invalid.
@@ -106,6 +114,8 @@ pub const FLAKELINE_SLOT_REQUIRED: Status = 352;
 pub const FLAKELINE_NAME_INVALID: Status = 353;
 /// The store URL is invalid.
 pub const FLAKELINE_STORE_URL_INVALID: Status = 354;
+/// No store is named, and local files are not shared between machines.
+pub const FLAKELINE_STORE_REQUIRED: Status = 355;
 /// A state's name is empty or too long.
 pub const FLAKELINE_STATE_INVALID: Status = 400;
 /// The lifecycle has no such state.
@@ -166,3 +176,5 @@ pub const FLAKELINE_STORE_FORMAT_UNKNOWN: Status = 1025;
 pub const FLAKELINE_STORE_NOT_DURABLE: Status = 1026;
 /// The store failed.
 pub const FLAKELINE_STORE_FAILED: Status = 1027;
+/// The store has lost writes that it confirmed, as after a flush or a restored backup.
+pub const FLAKELINE_STORE_STATE_LOST: Status = 1028;

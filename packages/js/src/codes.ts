@@ -12,6 +12,8 @@ export const ErrorCode = {
   TextNotUnicode: "text_not_unicode",
   /** Flakeline failed internally. */
   Internal: "internal",
+  /** There is not enough memory for the result. */
+  OutOfMemory: "out_of_memory",
   /** The ID is empty. */
   IdEmpty: "id_empty",
   /** The ID has a character that its encoding does not use. */
@@ -96,6 +98,12 @@ export const ErrorCode = {
   StampSyntax: "stamp_syntax",
   /** The remote stamp is too far ahead of this wall clock. */
   StampTooFarAhead: "stamp_too_far_ahead",
+  /** The clock was made before a fork and would repeat its parent's stamps. */
+  ClockForked: "clock_forked",
+  /** The clock's last stamp is too far ahead of the wall clock, so peers would refuse the next. */
+  ClockTooFarAhead: "clock_too_far_ahead",
+  /** The remote counter is too far ahead of this clock's. */
+  StampJumpTooLarge: "stamp_jump_too_large",
   /** The layout has no sequence field. */
   LayoutNoSequence: "layout_no_sequence",
   /** The choice of slots is invalid. */
@@ -106,6 +114,8 @@ export const ErrorCode = {
   NameInvalid: "name_invalid",
   /** The store URL is invalid. */
   StoreUrlInvalid: "store_url_invalid",
+  /** No store is named, and local files are not shared between machines. */
+  StoreRequired: "store_required",
   /** A state's name is empty or too long. */
   StateInvalid: "state_invalid",
   /** The lifecycle has no such state. */
@@ -166,6 +176,8 @@ export const ErrorCode = {
   StoreNotDurable: "store_not_durable",
   /** The store failed. */
   StoreFailed: "store_failed",
+  /** The store has lost writes that it confirmed, as after a flush or a restored backup. */
+  StoreStateLost: "store_state_lost",
 } as const;
 
 export type ErrorCode = (typeof ErrorCode)[keyof typeof ErrorCode];

@@ -14,6 +14,8 @@ public enum ErrorCode {
   TEXT_NOT_UNICODE,
   /** Flakeline failed internally. */
   INTERNAL,
+  /** There is not enough memory for the result. */
+  OUT_OF_MEMORY,
   /** The ID is empty. */
   ID_EMPTY,
   /** The ID has a character that its encoding does not use. */
@@ -98,6 +100,12 @@ public enum ErrorCode {
   STAMP_SYNTAX,
   /** The remote stamp is too far ahead of this wall clock. */
   STAMP_TOO_FAR_AHEAD,
+  /** The clock was made before a fork and would repeat its parent's stamps. */
+  CLOCK_FORKED,
+  /** The clock's last stamp is too far ahead of the wall clock, so peers would refuse the next. */
+  CLOCK_TOO_FAR_AHEAD,
+  /** The remote counter is too far ahead of this clock's. */
+  STAMP_JUMP_TOO_LARGE,
   /** The layout has no sequence field. */
   LAYOUT_NO_SEQUENCE,
   /** The choice of slots is invalid. */
@@ -108,6 +116,8 @@ public enum ErrorCode {
   NAME_INVALID,
   /** The store URL is invalid. */
   STORE_URL_INVALID,
+  /** No store is named, and local files are not shared between machines. */
+  STORE_REQUIRED,
   /** A state's name is empty or too long. */
   STATE_INVALID,
   /** The lifecycle has no such state. */
@@ -167,7 +177,9 @@ public enum ErrorCode {
   /** The store may lose acknowledged writes. */
   STORE_NOT_DURABLE,
   /** The store failed. */
-  STORE_FAILED;
+  STORE_FAILED,
+  /** The store has lost writes that it confirmed, as after a flush or a restored backup. */
+  STORE_STATE_LOST;
 
   /** The snake_case name, as in every language. */
   @Override
