@@ -68,6 +68,33 @@ def test_floats_and_negative_numbers_fail_the_query(engine, kind, text):
         decode(engine, "discord", kind, [text])
 
 
+@pytest.mark.parametrize("kind", ["signed", "wide"])
+def test_a_number_past_a_narrow_layout_fails_the_query(engine, kind):
+    layout = "epoch=0,time:8,sequence:4"
+    assert decode(engine, layout, kind, ["4095"])[0]["unix_ms"] == 255
+    with pytest.raises(Exception, match="not an exact ID of this layout: 4096"):
+        decode(engine, layout, kind, ["4096"])
+
+
+@pytest.mark.parametrize("layout", DECODED)
+def test_the_text_holds_no_drivers_placeholder(engine, layout):
+    assert not re.search(r"[%?@{}]|[:$]\w", Layout(layout).sql("id", engine.dialect))
+
+
+@pytest.mark.parametrize("name", ["id", "100%", "%s", "%(n)s \\0025 ? :a $1 {b}"])
+def test_a_psycopg_query_may_have_parameters(postgres, name):
+    postgres.load(f'CAST(cell AS BIGINT) AS "{name}"', [(0, "0"), (1, X)])
+    query = f"SELECT {Layout('twitter').sql(name, 'postgres')} FROM ids WHERE n = %s"
+    (found,) = postgres.connection.execute(query, [1])
+    assert found[2:] == (5, 0, 7)
+
+
+def test_postgres_plans_no_text_check_for_a_bigint(postgres):
+    postgres.load("CAST(cell AS BIGINT) AS id", [(0, X)])
+    query = f"EXPLAIN VERBOSE SELECT {Layout('twitter').sql('id', 'postgres')} FROM ids"
+    assert not re.search("~|hash_array", str(postgres.connection.execute(query).fetchall()))
+
+
 @pytest.mark.parametrize(
     "name", ["Tweet ID", "select", "sequence", "a.b", 'x" FROM t; --', "x`; --", "it's \\", "Номер"]
 )
@@ -82,3 +109,8 @@ def test_timestamps_are_exact_far_from_1970(engine, unix_ms):
     (found,) = decode(engine, layout, "signed", [str((unix_ms + 62135596800000) << 3 | 5)])
     times = {"unix_ms": unix_ms, "timestamp": unix_ms * 1000}
     assert found == {**times, "sequence": 0, "fields.timestamp": 5}
+
+
+def test_timestamps_are_exact_at_the_end_of_a_46_bit_layout(engine):
+    (found,) = decode(engine, "epoch=0,time:46", "signed", [str(2**46 - 1)])
+    assert found["timestamp"] == (2**46 - 1) * 1000

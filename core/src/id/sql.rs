@@ -6,6 +6,10 @@ use core::{fmt, str::FromStr};
 use super::Layout;
 use crate::error::{Error, ErrorCode, Result};
 
+/// What drivers and query builders take for the start of a parameter.
+const PLACEHOLDERS: [char; 7] = ['%', '?', ':', '$', '@', '{', '}'];
+const SIGNED_MAX: u64 = i64::MAX as u64;
+
 /// Whose SQL [`Layout::sql`] writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -37,9 +41,15 @@ impl Dialect {
         if name.is_empty() || name.len() > 255 || name.as_bytes().contains(&0) || substituted {
             return Err(ErrorCode::ColumnNameInvalid.into());
         }
+        // PostgreSQL's drivers look for their placeholders inside quotes too.
+        let escaped = self == Self::Postgres && name.contains(PLACEHOLDERS);
         let mark = if self == Self::Spark { '`' } else { '"' };
-        let mut quoted = String::from(mark);
+        let mut quoted = format!("{}{mark}", if escaped { "U&" } else { "" });
         for character in name.chars() {
+            if escaped && (character == '\\' || PLACEHOLDERS.contains(&character)) {
+                quoted += &format!("\\{:04X}", u32::from(character));
+                continue;
+            }
             quoted.push(character);
             if character == mark {
                 quoted.push(mark);
@@ -49,47 +59,78 @@ impl Dialect {
         Ok(quoted)
     }
 
-    /// The column as an exact number up to `last`, or the engine's error. Its text is checked first,
-    /// because every engine would cast a float, or `1.89679E+18`, to a wrong ID without a word.
+    /// Whether the column's type is BIGINT or, in PostgreSQL, a narrower integer. The engine decides
+    /// this once, as it plans.
+    fn is_integer(self, column: &str) -> String {
+        match self {
+            // `pg_typeof` would run for every row. The CASE is a constant 1 of the column's type,
+            // and only the integer types hash it alike.
+            Self::Postgres => format!(
+                "hash_array(ARRAY[CASE WHEN FALSE THEN {column} ELSE '1' END]) = hash_array(ARRAY[1])"
+            ),
+            Self::DuckDb => format!("typeof({column}) = 'BIGINT'"),
+            Self::Spark => format!("typeof({column}) = 'bigint'"),
+        }
+    }
+
+    /// The 64 bits of an ID up to `last` as a BIGINT, or the engine's error.
     fn checked(self, column: &str, last: u64) -> String {
         // An engine may cast before it tests, and its own error would hide ours.
         let (string, cast, exact, matches) = match self {
             Self::Postgres => ("TEXT", "CAST", "NUMERIC", "~ "),
-            Self::DuckDb => ("TEXT", "TRY_CAST", "UBIGINT", "~ "),
+            Self::DuckDb => ("TEXT", "TRY_CAST", "HUGEINT", "~ "),
             Self::Spark => ("STRING", "TRY_CAST", "DECIMAL(20)", "RLIKE r"),
         };
         let text = format!("CAST({column} AS {string})");
-        let number = format!("{cast}({column} AS {exact})");
         let message = format!("'not an exact ID of this layout: ' || {text}");
         let raise = match self {
-            // PostgreSQL has no function that raises, but a failed cast quotes its input.
-            Self::Postgres => format!("CAST({message} AS NUMERIC)"),
-            Self::DuckDb => format!("error({message})"),
+            // A failed cast quotes its input. PostgreSQL has no function that raises, and DuckDB's
+            // keeps it from sharing work between the results.
+            Self::Postgres | Self::DuckDb => format!("CAST({message} AS BIGINT)"),
             Self::Spark => format!("raise_error({message})"),
         };
+        let (integer, number) =
+            (format!("CAST({column} AS BIGINT)"), format!("{cast}({column} AS {exact})"));
+        let (half, whole) = (1u128 << 63, 1u128 << 64);
+        let fits = match last {
+            ..SIGNED_MAX => format!("BETWEEN 0 AND {last}"),
+            _ => ">= 0".into(),
+        };
+        let signed = match last {
+            ..=SIGNED_MAX => number.clone(),
+            _ => format!("mod({number} + {half}, {whole}) - {half}"),
+        };
+        // Any other type is checked as text, because every engine would cast a float, or
+        // `1.89679E+18`, to a wrong ID without a word.
+        let (is_integer, refuse) =
+            (self.is_integer(column), format!("WHEN {column} IS NOT NULL THEN {raise} END"));
         format!(
-            "CASE WHEN {text} {matches}'^\\s*[0-9]+\\s*$' AND {number} <= {last} THEN {number} \
-             WHEN {column} IS NOT NULL THEN {raise} END"
+            "CASE WHEN {is_integer} THEN CASE WHEN {integer} {fits} THEN {integer} {refuse} \
+             WHEN {text} {matches}'^\\s*[0-9]+\\s*$' AND {number} <= {last} \
+             THEN CAST({signed} AS BIGINT) {refuse}"
         )
     }
 
     /// `number` without its lowest `bits`.
-    fn above(self, number: &str, bits: u32) -> String {
-        let divisor = 1u64 << bits;
+    fn shifted(self, number: &str, bits: u32) -> String {
         match self {
             _ if bits == 0 => number.into(),
-            Self::Postgres => format!("div({number}, {divisor})"),
-            Self::DuckDb => format!("{number} // {divisor}"),
-            Self::Spark => format!("{number} DIV {divisor}"),
+            Self::Postgres | Self::DuckDb => format!("({number} >> {bits})"),
+            Self::Spark => format!("shiftright({number}, {bits})"),
         }
     }
 
-    fn instant(self, unix_ms: &str) -> String {
+    /// The timestamp of `unix_ms`, which is at most `farthest_ms` from 1970.
+    fn instant(self, unix_ms: &str, farthest_ms: u64) -> String {
+        const MILLISECOND: &str = "INTERVAL '1 millisecond'";
         match self {
-            // Both parts are whole, since a float cannot hold every microsecond of later years.
-            Self::Postgres => format!(
-                "to_timestamp(({unix_ms}) / 1000) + ({unix_ms}) % 1000 * INTERVAL '1 millisecond'"
-            ),
+            // The product is a float, which holds every whole millisecond until the year 4253.
+            Self::Postgres if farthest_ms < (1 << 53) / 125 => {
+                format!("TIMESTAMPTZ 'epoch' + ({unix_ms}) * {MILLISECOND}")
+            }
+            Self::Postgres => {
+                format!("to_timestamp(({unix_ms}) / 1000) + mod({unix_ms}, 1000) * {MILLISECOND}")
+            }
             Self::DuckDb => format!("make_timestamptz(({unix_ms}) * 1000)"),
             Self::Spark => format!("timestamp_millis({unix_ms})"),
         }
@@ -119,24 +160,31 @@ impl Layout {
     /// The column may hold integers, whole decimals or text, and its name is quoted. A null gives
     /// nulls. A float, or a value that is not an ID of this layout, fails the query.
     pub fn sql(&self, column: &str, dialect: Dialect) -> Result<String> {
-        let id = dialect.checked(&dialect.quote(column)?, self.last_id().0);
-        let tick = dialect.above(&id, self.time_shift());
-        let unix_ms =
-            format!("CAST({tick} AS BIGINT) * {} + {}", self.tick_ms(), self.epoch().unix_ms());
+        let last = self.last_id().0;
+        let id = dialect.checked(&dialect.quote(column)?, last);
+        let mut tick = dialect.shifted(&id, self.time_shift());
+        if last > SIGNED_MAX {
+            // The shift copies the sign bit.
+            tick = format!("({tick} & {})", u64::MAX >> self.time_shift());
+        }
+        if self.tick_ms() > 1 {
+            tick += &format!(" * {}", self.tick_ms());
+        }
+        let (first_ms, last_ms) = (self.start_of(0), self.start_of(last >> self.time_shift()));
+        let unix_ms = format!("{tick} + {first_ms}");
         let mut list = format!(
             "{unix_ms} AS {},\n{} AS {}",
             dialect.quote("unix_ms")?,
-            dialect.instant(&unix_ms),
+            dialect.instant(&unix_ms, first_ms.unsigned_abs().max(last_ms.unsigned_abs())),
             dialect.quote("timestamp")?
         );
         for field in [self.sequence()].into_iter().chain(self.named_fields()) {
-            // The remainder comes first, because Spark's DIV gives at most 2^63-1.
-            let low = format!("{id} % {}", 1u64 << (field.shift() + field.bits()));
             let name = match field.name() {
                 name @ ("unix_ms" | "timestamp") => dialect.quote(&format!("fields.{name}"))?,
                 name => dialect.quote(name)?,
             };
-            list += &format!(",\nCAST({} AS BIGINT) AS {name}", dialect.above(&low, field.shift()));
+            let mask = (1u64 << field.bits()) - 1;
+            list += &format!(",\n{} & {mask} AS {name}", dialect.shifted(&id, field.shift()));
         }
         Ok(list)
     }

@@ -7,14 +7,16 @@ from timeit import Timer
 ROUNDS = 201
 
 
-def race(title, statements, names, calls, pause_s=0.0, items=1, rounds=ROUNDS):
+def race(
+    title, statements, names, calls, pause_s=0.0, items=1, rounds=ROUNDS, clock=time.perf_counter
+):
     """Prints the median cost of each statement, which may use `names`. The first is ours.
 
     A statement that handles several `items` is shown for one of them.
     """
     setup = "; ".join(f"{name} = names[{name!r}]" for name in names)
     timers = {
-        label: Timer(statement, setup, globals={"names": names})
+        label: Timer(statement, setup, clock, globals={"names": names})
         for label, statement in statements.items()
     }
     samples = {label: [] for label in timers}
