@@ -1,6 +1,6 @@
 //! The bounds on waiting: for the wall clock, and for the store.
 
-use super::{Now, Step};
+use super::{Counts, Now, Step};
 use crate::error::{Error, ErrorCode, Result};
 
 /// A wall clock that shows nothing new for this long has stalled. Coarse clocks move every 16 ms.
@@ -17,8 +17,8 @@ pub struct Call {
     since_ms: Option<u64>,
     /// The highest wall-clock reading while sleeping, and when that was first seen.
     progress: Option<(i64, u64)>,
-    /// The last reply before it began to wait for the store, and when it began.
-    store: Option<(u64, u64)>,
+    /// The last reply before it began to wait for the store.
+    store: Option<u64>,
 }
 
 impl Call {
@@ -52,9 +52,12 @@ struct Setback {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Line {
     sent: u64,
+    sent_ms: u64,
     answered: u64,
     answered_ms: u64,
     setback: Option<Setback>,
+    /// Requests that the store failed, or refused for another reason than a rival.
+    pub failures: u64,
     /// Whether a caller is waiting.
     pub urgent: bool,
 }
@@ -68,13 +71,33 @@ impl Line {
         self.setback.is_none()
     }
 
-    pub fn is_rested(&self, now: Now) -> bool {
-        let pause = if self.urgent { URGENT_RETRY_MS } else { IDLE_RETRY_MS };
-        self.last_succeeded() || now.steady_ms >= self.answered_ms + pause
+    fn last_error(&self) -> Option<ErrorCode> {
+        self.setback.map(|setback| setback.error.code())
     }
 
-    pub fn send(&mut self) -> u64 {
-        self.sent += 1;
+    /// Whether the store is known to be down. It is then tried again with no caller waiting.
+    pub fn is_down(&self) -> bool {
+        self.last_error() == Some(ErrorCode::StoreUnreachable)
+    }
+
+    /// Whether the store has lost state. Nothing more is sent or issued, so this is final.
+    pub fn is_state_lost(&self) -> bool {
+        self.last_error() == Some(ErrorCode::StoreStateLost)
+    }
+
+    pub fn can_send(&self, now: Now) -> bool {
+        let pause = if self.urgent { URGENT_RETRY_MS } else { IDLE_RETRY_MS };
+        let rested = self.last_succeeded() || now.steady_ms >= self.answered_ms + pause;
+        self.is_idle() && rested && !self.is_state_lost()
+    }
+
+    /// Adds the store's health to a generator's own counts.
+    pub fn report(&self, counts: Counts) -> Counts {
+        Counts { renewal_failures: self.failures, last_error: self.last_error(), ..counts }
+    }
+
+    pub fn send(&mut self, now: Now) -> u64 {
+        (self.sent, self.sent_ms) = (self.sent + 1, now.steady_ms);
         self.sent
     }
 
@@ -99,8 +122,8 @@ impl Line {
         self.urgent = false;
     }
 
-    /// Waits for the store. Only a setback that arrives during the wait fails the call, so each call
-    /// gets one attempt of its own.
+    /// Waits for the store, unless it is known to be down. Any other setback fails the call only if
+    /// it arrives during the wait, so each call gets one attempt of its own.
     pub fn wait(
         &mut self,
         call: &mut Call,
@@ -109,15 +132,16 @@ impl Line {
         timeout_ms: u64,
     ) -> Result<Step> {
         let elapsed_ms = call.elapsed_ms(now);
-        let (seen, since_ms) = *call.store.get_or_insert((self.answered, now.steady_ms));
+        let seen = *call.store.get_or_insert(self.answered);
         if let Some(Setback { error, passing }) = self.setback
-            && self.answered > seen
+            && (self.answered > seen || self.is_down())
             && (!passing || elapsed_ms >= patience_ms)
         {
+            self.urgent |= self.is_down();
             return Err(error);
         }
-        // A request may time out on an old connection, reconnect, and time out again.
-        if now.steady_ms > since_ms.max(self.answered_ms) + 3 * timeout_ms + URGENT_RETRY_MS {
+        // One request may queue for a connection, try several hosts, and then time out.
+        if !self.is_idle() && now.steady_ms > self.sent_ms + 3 * timeout_ms + URGENT_RETRY_MS {
             return Err(Error::new(ErrorCode::StoreUnreachable).note("timed out"));
         }
         self.urgent = true;

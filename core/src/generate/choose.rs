@@ -2,6 +2,17 @@
 
 use super::record::Seen;
 
+/// How many spaces generators spread over once they have met in a race.
+const SPREAD: usize = 1024;
+
+/// The first of `spaces`. After a lost race it is a random one instead, so that a crowd that starts
+/// together does not race for each space in turn.
+pub(super) fn pick(spaces: impl Iterator<Item = u64> + Clone, random: Option<u64>) -> Option<u64> {
+    let mut spaces = spaces.take(if random.is_some() { SPREAD } else { 1 });
+    let index = random.unwrap_or(0).checked_rem(spaces.clone().count() as u64)?;
+    spaces.nth(index as usize)
+}
+
 /// The spaces from `first` to `last` whose bits under `mask` equal `value`. Both ends are members.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Candidates {
@@ -17,7 +28,7 @@ impl Candidates {
     }
 
     /// The next member after a member.
-    pub fn after(&self, space: u64) -> Option<u64> {
+    fn after(&self, space: u64) -> Option<u64> {
         let next = ((space | self.mask) + 1) & !self.mask | self.value;
         (self.contains(space) && next <= self.last).then_some(next)
     }
@@ -26,17 +37,18 @@ impl Candidates {
         records.iter().filter(move |seen| self.contains(seen.space))
     }
 
-    /// A space that can issue at once: the lowest free one whose ceiling is below `below_ms`, else
-    /// the lowest that has no record yet.
-    pub fn ready(self, records: &[Seen], below_ms: i64) -> Option<u64> {
-        let reused =
-            self.among(records).find(|seen| seen.is_ready(below_ms)).map(|seen| seen.space);
-        reused.or_else(|| {
-            let first = (self.first <= self.last).then_some(self.first)?;
-            self.among(records).try_fold(first, |space, seen| {
-                if seen.space == space { self.after(space) } else { Some(space) }
-            })
-        })
+    /// The spaces that can issue at once: free ones whose ceiling is below `below_ms`, then those
+    /// that have no record yet. Each group ascends.
+    pub fn ready(self, records: &[Seen], below_ms: i64) -> impl Iterator<Item = u64> + Clone {
+        let first = (self.first <= self.last).then_some(self.first);
+        let unused = core::iter::successors(first, move |&space| self.after(space))
+            .filter(|space| records.binary_search_by_key(space, |seen| seen.space).is_err());
+        self.free_below(records, below_ms).chain(unused)
+    }
+
+    /// The free spaces whose ceiling is below `below_ms`.
+    pub fn free_below(self, records: &[Seen], below_ms: i64) -> impl Iterator<Item = u64> + Clone {
+        self.among(records).filter(move |seen| seen.is_ready(below_ms)).map(|seen| seen.space)
     }
 
     /// The free space that will be able to issue soonest.

@@ -25,11 +25,11 @@ pub struct Issuer {
 }
 
 impl Issuer {
-    /// A generator with no grant yet. `random` must differ between all generators of a pool.
-    pub fn new(plan: Plan, random: u64) -> Self {
+    /// A generator with no grant yet.
+    pub fn new(plan: Plan) -> Self {
         Self {
             plan,
-            lease: Lease::new(random),
+            lease: Lease::new(),
             counts: Counts::default(),
             high_ms: i64::MIN,
             last_tick: -1,
@@ -118,6 +118,8 @@ impl Decider for Issuer {
     fn step(&mut self, call: &mut Call, now: Now, wanted: u64) -> Result<Step> {
         if self.lease.closed {
             return Err(Code::GeneratorClosed.into());
+        } else if self.lease.line.is_state_lost() {
+            return Err(Code::StoreStateLost.into());
         }
         let clock_tick = self.plan.tick_at(now.wall_ms);
         if let Some(step) = self.judge_clock(call, now, clock_tick)? {
@@ -163,12 +165,12 @@ impl Decider for Issuer {
     }
 
     fn wants_store(&self, now: Now) -> bool {
-        self.lease.next_request(&self.plan, now).is_some()
+        self.lease.next_request(&self.plan, now, 0).is_some()
     }
 
-    fn request(&mut self, now: Now) -> Option<(u64, Request)> {
-        let request = self.lease.next_request(&self.plan, now)?;
-        Some((self.lease.send(request), request))
+    fn request(&mut self, now: Now, random: u64) -> Option<(u64, Request)> {
+        let request = self.lease.next_request(&self.plan, now, random)?;
+        Some((self.lease.send(request, now), request))
     }
 
     fn reply(&mut self, serial: u64, reply: Reply<'_>, now: Now) {
@@ -191,8 +193,13 @@ impl Decider for Issuer {
         self.lease.closed = true;
     }
 
-    fn counts(&self) -> Counts {
+    fn counts(&self, now: Now) -> Counts {
         let grant = self.lease.grant.filter(|_| !self.lease.closed);
-        Counts { slot: grant.map(|grant| self.plan.spaces.split(grant.space).0), ..self.counts }
+        let headroom = |grant: Grant| self.plan.start_of(grant.ceiling).saturating_sub(now.wall_ms);
+        self.lease.line.report(Counts {
+            slot: grant.map(|grant| self.plan.spaces.split(grant.space).0),
+            headroom_ms: Some(grant.map_or(0, headroom).max(0) as u64),
+            ..self.counts
+        })
     }
 }

@@ -1,14 +1,14 @@
 //! Getting, keeping and giving back a grant.
 
 use super::call::{Call, Line};
+use super::choose::pick;
 use super::plan::Plan;
 use super::record::{Answer, Seen, Terms};
 use super::{Counts, MAX_VALUE, Now, Reply, Request, Step};
 use crate::error::{Error, ErrorCode as Code, Result};
 
-/// After losing a race for a space, this many of the following ones are tried before listing again.
-/// Otherwise a fleet that starts together would list the pool once for each winner.
-const BLIND_CLAIMS: u8 = 32;
+/// A search that has lost this many races goes on with a pause before each attempt.
+const QUICK_RACES: u32 = 32;
 
 /// The right to issue in one space, from `floor` to `ceiling`.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +16,9 @@ pub(super) struct Grant {
     pub space: u64,
     request: u64,
     token: u64,
+    /// A renewal that may have taken effect. It is repeated unchanged, ceiling and all, so that two
+    /// copies of this process can share nothing that was asked for after they parted.
+    unanswered: Option<Terms>,
     pub floor: i64,
     /// Only ever a value that the store has acknowledged.
     pub ceiling: i64,
@@ -29,16 +32,21 @@ impl Grant {
     fn release(&self, plan: &Plan) -> Terms {
         let Self { space, request, token, floor, used, .. } = *self;
         let ceiling_ms = plan.start_of(used.map_or(floor - 1, |(tick, _)| tick));
-        Terms { space, request, token, ceiling_ms, ..Terms::default() }
+        let next_request = self.unanswered.map_or(request, |renewal| renewal.next_request);
+        Terms { space, request, next_request, token, ceiling_ms, ..Terms::default() }
     }
 }
 
+/// The next step towards a grant.
 #[derive(Clone, Copy, Debug)]
-struct Target {
-    space: u64,
-    /// Whether only a ceiling behind the clock will do.
-    must_be_ready: bool,
-    blind_claims: u8,
+enum Search {
+    List,
+    /// Claim this space, if its ceiling is behind the clock.
+    Ready(u64),
+    /// Claim this space, and wait for the clock to pass its ceiling.
+    Waiting(u64),
+    /// Repeat a claim that may have taken effect, unchanged like an unanswered renewal.
+    Unanswered(Terms),
 }
 
 #[derive(Clone, Debug)]
@@ -49,11 +57,11 @@ pub(super) struct Lease {
     /// The highest tick that a caller has needed.
     pub needed: i64,
     pub closed: bool,
-    line: Line,
+    pub line: Line,
     out: Option<Request>,
-    /// Names the acquisition under way.
-    request: u64,
-    target: Option<Target>,
+    search: Search,
+    /// How many races this search has lost, and the random number of the last lost claim.
+    lost: Option<(u32, u64)>,
     /// The space that was lost, which is the first choice.
     former: Option<u64>,
     /// The store's time when this search first found the pool full.
@@ -62,7 +70,7 @@ pub(super) struct Lease {
 }
 
 impl Lease {
-    pub fn new(random: u64) -> Self {
+    pub fn new() -> Self {
         Self {
             grant: None,
             switching: None,
@@ -70,8 +78,8 @@ impl Lease {
             closed: false,
             line: Line::default(),
             out: None,
-            request: next_request(random),
-            target: None,
+            search: Search::List,
+            lost: None,
             former: None,
             watching_ms: None,
             to_release: None,
@@ -86,38 +94,41 @@ impl Lease {
         self.to_release = self.grant.take().map(|grant| grant.release(plan)).or(self.to_release);
     }
 
-    pub fn next_request(&self, plan: &Plan, now: Now) -> Option<Request> {
+    pub fn next_request(&self, plan: &Plan, now: Now, random: u64) -> Option<Request> {
         if !self.line.is_idle() {
             return None;
         } else if let Some(terms) = self.to_release {
             return Some(Request::Release(terms));
         } else if self.closed {
             return self.grant.map(|grant| Request::Release(grant.release(plan)));
-        } else if !self.line.is_rested(now) {
+        } else if !self.line.can_send(now) {
             return None;
         }
+        let number = random % MAX_VALUE + 1;
+        let wanted = self.line.urgent || self.line.is_down() || self.switching.is_some();
         match self.grant {
-            Some(grant) if self.switching.is_none() => self.renewal(plan, &grant, now),
-            _ if self.line.urgent || plan.networked || self.switching.is_some() => {
-                Some(self.search(plan, now))
+            Some(grant) if self.switching.is_none() => {
+                grant.unanswered.or(self.renewal(plan, &grant, now, number)).map(Request::Renew)
             }
-            _ => None,
+            _ => (wanted || plan.networked).then(|| self.search(plan, now, number)),
         }
     }
 
-    pub fn send(&mut self, request: Request) -> u64 {
+    pub fn send(&mut self, request: Request, now: Now) -> u64 {
         self.out = Some(request);
         if matches!(request, Request::Release(_)) && self.to_release.take().is_none() {
             self.grant = None;
         }
-        self.line.send()
+        self.line.send(now)
     }
 
     fn terms(plan: &Plan, space: u64, request: u64, from_tick: i64) -> Terms {
         Terms {
             space,
             request,
+            next_request: request,
             token: 0,
+            granted_ms: 0,
             ceiling_ms: plan
                 .start_of(from_tick.saturating_add(plan.window).clamp(-1, plan.last_tick)),
             lease_ms: plan.settings.lease_ms as i64,
@@ -126,7 +137,7 @@ impl Lease {
         }
     }
 
-    fn renewal(&self, plan: &Plan, grant: &Grant, now: Now) -> Option<Request> {
+    fn renewal(&self, plan: &Plan, grant: &Grant, now: Now, number: u64) -> Option<Terms> {
         let front = plan.tick_at(now.wall_ms).max(self.needed);
         // Without expiry, only IDs being taken are a reason to reserve more.
         let reached = if plan.networked { front } else { self.needed };
@@ -134,16 +145,23 @@ impl Lease {
             grant.ceiling < plan.last_tick && grant.ceiling - reached.max(-1) < plan.window / 2;
         let expiring =
             plan.networked && now.steady_ms >= grant.renewed_ms + plan.renewal_interval_ms();
-        let terms =
-            || Terms { token: grant.token, ..Self::terms(plan, grant.space, grant.request, front) };
-        (running_low || expiring).then(|| Request::Renew(terms()))
+        (running_low || expiring).then(|| Terms {
+            next_request: number,
+            token: grant.token,
+            granted_ms: plan.start_of(grant.ceiling),
+            ..Self::terms(plan, grant.space, grant.request, front)
+        })
     }
 
-    fn search(&self, plan: &Plan, now: Now) -> Request {
-        let Some(target) = self.target else { return Request::List };
+    fn search(&self, plan: &Plan, now: Now, number: u64) -> Request {
+        let (space, below_ms) = match self.search {
+            Search::List => return Request::List,
+            Search::Unanswered(terms) => return Request::Claim(terms),
+            Search::Ready(space) => (space, this_tick_ms(plan, now)),
+            Search::Waiting(space) => (space, i64::MAX),
+        };
         // From the clock and not from the floor, or a crash loop would push the ceiling ever further.
-        let terms = Self::terms(plan, target.space, self.request, plan.tick_at(now.wall_ms));
-        let below_ms = if target.must_be_ready { this_tick_ms(plan, now) } else { i64::MAX };
+        let terms = Self::terms(plan, space, number, plan.tick_at(now.wall_ms));
         Request::Claim(Terms { below_ms, ..terms })
     }
 
@@ -159,48 +177,66 @@ impl Lease {
         if !self.line.accept(serial, now) {
             return false;
         }
-        let target = self.target.take();
-        match (self.out.take(), reply) {
+        let Some(request) = self.out.take() else { return false };
+        let search = core::mem::replace(&mut self.search, Search::List);
+        if let (Request::Renew(terms), Some(grant)) = (request, &mut self.grant) {
+            grant.unanswered =
+                (plan.networked && matches!(reply, Reply::Failed(_))).then_some(terms);
+        }
+        match (request, reply) {
             // If it failed, the lease expires and the higher ceiling stays: both are safe.
-            (Some(Request::Release(_)), _) => {}
-            (_, Reply::Failed(error)) => self.fail(error),
+            (Request::Release(_), _) => self.search = search,
+            (_, Reply::Failed(error)) => {
+                self.store_failed(error);
+                if let (Request::Claim(terms), None) = (request, self.grant)
+                    && self.line.is_down()
+                {
+                    self.search = Search::Unanswered(terms);
+                }
+            }
+            (_, Reply::Answered(Answer::StateLost)) => {
+                self.grant = None;
+                self.store_failed(Code::StoreStateLost.into());
+            }
             (_, Reply::Answered(Answer::Skewed { ahead_ms })) => {
                 // A tick that the store will not grant is no longer needed once the clock is put right.
                 self.needed = self.grant.and_then(|grant| grant.used).map_or(-1, |(tick, _)| tick);
-                self.fail(Error::by(Code::ClockSkew, ahead_ms - plan.window * plan.tick_ms()));
+                let skew_ms = ahead_ms - plan.window * plan.tick_ms();
+                self.store_failed(Error::by(Code::ClockSkew, skew_ms));
             }
             (_, Reply::Listed(store_ms, records)) => {
                 self.choose(plan, counts, store_ms, records, now)
             }
             (
-                Some(Request::Claim(terms)),
+                Request::Claim(Terms { space, request, .. }),
                 Reply::Answered(Answer::Granted { token, previous_ms, ceiling_ms }),
             ) => {
-                let (floor, ceiling) =
-                    ((plan.tick_at(previous_ms) + 1).max(0), plan.tick_at(ceiling_ms));
-                let Terms { space, request, .. } = terms;
-                return self.accept(
-                    plan,
-                    Grant {
-                        space,
-                        request,
-                        token,
-                        floor,
-                        ceiling,
-                        used: None,
-                        renewed_ms: now.steady_ms,
-                    },
-                );
+                let grant = Grant {
+                    space,
+                    request,
+                    token,
+                    unanswered: None,
+                    floor: (plan.tick_at(previous_ms) + 1).max(0),
+                    ceiling: plan.tick_at(ceiling_ms),
+                    used: None,
+                    renewed_ms: now.steady_ms,
+                };
+                return self.accept(plan, grant);
             }
-            (Some(Request::Claim(_)), _) => {
+            (Request::Claim(terms), _) => {
                 counts.lease_conflicts += 1;
-                self.try_following(plan, target);
+                let races = self.lost.map_or(1, |(races, _)| races.saturating_add(1));
+                self.lost = Some((races, terms.request));
+                if races >= QUICK_RACES {
+                    self.line.delay(full(plan));
+                }
             }
-            (_, Reply::Answered(Answer::Granted { ceiling_ms, .. })) => {
+            (Request::Renew(terms), Reply::Answered(Answer::Granted { ceiling_ms, .. })) => {
                 counts.lease_renewals += 1;
                 self.line.urgent = false;
                 if let Some(grant) = &mut self.grant {
                     (grant.ceiling, grant.renewed_ms) = (plan.tick_at(ceiling_ms), now.steady_ms);
+                    grant.request = terms.next_request;
                 }
             }
             _ => {
@@ -211,6 +247,11 @@ impl Lease {
         false
     }
 
+    fn store_failed(&mut self, error: Error) {
+        self.line.failures += 1;
+        self.fail(error);
+    }
+
     fn fail(&mut self, error: Error) {
         (self.switching, self.watching_ms) = (None, None);
         self.line.fail(error);
@@ -219,22 +260,9 @@ impl Lease {
     fn accept(&mut self, plan: &Plan, grant: Grant) -> bool {
         self.give_back(plan);
         self.grant = Some(grant);
-        self.request = next_request(self.request);
-        (self.former, self.watching_ms, self.needed, self.line.urgent) = (None, None, -1, false);
+        (self.former, self.watching_ms, self.lost) = (None, None, None);
+        (self.needed, self.line.urgent) = (-1, false);
         self.switching.take().is_some()
-    }
-
-    fn try_following(&mut self, plan: &Plan, lost: Option<Target>) {
-        self.target = lost.filter(|lost| lost.blind_claims < BLIND_CLAIMS).and_then(|lost| {
-            let space = plan.candidates.after(lost.space)?;
-            Some(Target { space, must_be_ready: true, blind_claims: lost.blind_claims + 1 })
-        });
-        if self.switching.is_some() {
-            self.target = None;
-        }
-        if self.target.is_none() {
-            self.line.delay(full(plan));
-        }
     }
 
     fn choose(
@@ -245,47 +273,49 @@ impl Lease {
         records: &[Seen],
         now: Now,
     ) {
-        let below_ms = this_tick_ms(plan, now);
-        let target = |space, must_be_ready| Some(Target { space, must_be_ready, blind_claims: 0 });
-        // A claim whose reply was lost comes first, then the space that was ours.
-        let ours = records.iter().find(|seen| seen.request == self.request);
-        let former = || {
-            records.iter().find(|seen| Some(seen.space) == self.former && seen.is_ready(below_ms))
-        };
+        let (below_ms, random) = (this_tick_ms(plan, now), self.lost.map(|(_, random)| random));
+        let former =
+            plan.candidates.free_below(records, below_ms).find(|&space| Some(space) == self.former);
         let siblings = self.grant.and_then(|grant| plan.spaces.siblings(grant.space));
-        let ready = ours.or_else(former).map(|seen| seen.space).or_else(|| match siblings {
-            Some(siblings) => siblings.iter().find_map(|spaces| spaces.ready(records, below_ms)),
-            None => plan.candidates.ready(records, below_ms),
+        let ready = former.or_else(|| match siblings {
+            Some(siblings) => {
+                siblings.iter().find_map(|spaces| spaces.ready(records, below_ms).next())
+            }
+            None => pick(plan.candidates.ready(records, below_ms), random),
         });
         if let Some(space) = ready {
-            self.target = target(space, true);
+            self.search = Search::Ready(space);
             return;
         } else if let Some(distance_ms) = self.switching {
             return self.fail(Error::by(Code::ClockRollback, distance_ms));
         }
 
         let soonest = plan.candidates.soonest(records);
-        let wait_ms = soonest.map(|seen| seen.ceiling_ms + plan.tick_ms() - now.wall_ms);
-        if let Some(seen) = soonest
-            && wait_ms <= Some(plan.patience_ms as i64)
-        {
-            self.target = target(seen.space, false);
+        let in_reach_ms = now.wall_ms.saturating_add(plan.patience_ms as i64 - plan.tick_ms() + 1);
+        let in_reach = match random {
+            Some(_) => pick(plan.candidates.free_below(records, in_reach_ms), random),
+            None => soonest.filter(|seen| seen.is_ready(in_reach_ms)).map(|seen| seen.space),
+        };
+        if let Some(space) = in_reach {
+            self.search = Search::Waiting(space);
             return;
         }
         counts.lease_conflicts += u64::from(self.watching_ms.is_none() && soonest.is_none());
-        let error = wait_ms.map_or(full(plan), |ms| Error::by(Code::CeilingAhead, ms));
+        let error = soonest.filter(|seen| !seen.is_damaged()).map_or(full(plan), |seen| {
+            Error::by(Code::CeilingAhead, seen.ceiling_ms + plan.tick_ms() - now.wall_ms)
+        });
         // A holder that has renewed since we began to watch is alive, so its lease will not run out.
         let since_ms = *self.watching_ms.get_or_insert(store_ms);
-        if plan.candidates.among(records).all(|seen| seen.alive_ms.is_none_or(|ms| ms > since_ms)) {
-            self.fail(error);
-        } else {
+        if plan.candidates.among(records).any(|seen| seen.alive_ms.is_some_and(|ms| ms <= since_ms))
+        {
             self.line.delay(error);
+        } else if let Some(damaged) = soonest.filter(|seen| seen.is_damaged()) {
+            // Nothing else is left. The store refuses this claim, and says what is wrong.
+            self.search = Search::Ready(damaged.space);
+        } else {
+            self.fail(error);
         }
     }
-}
-
-fn next_request(previous: u64) -> u64 {
-    previous % MAX_VALUE + 1
 }
 
 fn this_tick_ms(plan: &Plan, now: Now) -> i64 {

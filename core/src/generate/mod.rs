@@ -27,7 +27,7 @@ pub use cursor::Cursor;
 pub use issuer::Issuer;
 pub use plan::{OnRollback, Plan, Settings, Slots, Spaces};
 pub use record::{Answer, Record, Seen, Terms};
-pub use segment::{SegmentSettings, Segments};
+pub use segment::{Block, SegmentSettings, Segments};
 
 use crate::error::{Error, ErrorCode, Result};
 
@@ -92,13 +92,8 @@ pub enum Request {
     Renew(Terms),
     /// See [`Record::release`].
     Release(Terms),
-    /// See [`Segments::reserve`].
-    Reserve {
-        /// No value below this is wanted.
-        start: u64,
-        /// The size of the block.
-        count: u64,
-    },
+    /// See [`Block::reserve`].
+    Reserve(Block),
 }
 
 /// What came of a request.
@@ -108,8 +103,8 @@ pub enum Reply<'a> {
     Listed(i64, &'a [Seen]),
     /// The answer to a claim, a renewal or a release.
     Answered(Answer),
-    /// The value just below the reserved block.
-    Reserved(u64),
+    /// The value just below the reserved block, or `None` if the counter has lost state.
+    Reserved(Option<u64>),
     /// The request may or may not have taken effect.
     Failed(Error),
 }
@@ -133,6 +128,12 @@ pub struct Counts {
     pub lease_conflicts: u64,
     /// Times that the store had given our slot to another.
     pub lease_losses: u64,
+    /// Requests for a lease or a block that failed.
+    pub renewal_failures: u64,
+    /// Why the latest request brought nothing, if it did not.
+    pub last_error: Option<ErrorCode>,
+    /// How long the clock can run before it passes the ceiling. Segments have none.
+    pub headroom_ms: Option<u64>,
     /// The slot held now.
     pub slot: Option<u64>,
 }
@@ -146,8 +147,9 @@ pub trait Decider {
     /// Whether [`Self::request`] would give a request.
     fn wants_store(&self, now: Now) -> bool;
 
-    /// The next request and its serial number. Only one is out at a time.
-    fn request(&mut self, now: Now) -> Option<(u64, Request)>;
+    /// The next request and its serial number. Only one is out at a time. `random` must be drawn
+    /// from the system for this call, so that two copies of one process get different numbers.
+    fn request(&mut self, now: Now, random: u64) -> Option<(u64, Request)>;
 
     /// Takes the reply to a request. Replies to any but the request that is out are ignored.
     fn reply(&mut self, serial: u64, reply: Reply<'_>, now: Now);
@@ -159,7 +161,7 @@ pub trait Decider {
     fn close(&mut self);
 
     /// What has been done so far.
-    fn counts(&self) -> Counts;
+    fn counts(&self, now: Now) -> Counts;
 }
 
 /// Checks the name of a pool or a counter, which becomes part of a path or a key.

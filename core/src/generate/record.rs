@@ -11,12 +11,18 @@ use crate::time::Timestamp;
 pub struct Terms {
     /// Which record.
     pub space: u64,
-    /// Random, from 1 to 2^63−1, and the same for each retry of one acquisition.
+    /// The number of this claim, or of the grant's last acknowledged claim or renewal. Each is
+    /// random, from 1 to 2^63−1, and the same for every retry.
     pub request: u64,
+    /// The number of this renewal, which replaces `request` in the record. Of two copies of one
+    /// process, only the first to renew can therefore go on. A release names any unanswered one.
+    pub next_request: u64,
     /// The store's counter for the grant. A claim has none yet.
     pub token: u64,
     /// The ceiling to store.
     pub ceiling_ms: i64,
+    /// The ceiling that the store last acknowledged for this grant.
+    pub granted_ms: i64,
     /// How long until the space may be offered again.
     pub lease_ms: i64,
     /// How far past the store's own clock the ceiling may be.
@@ -47,6 +53,8 @@ pub enum Answer {
     },
     /// The space is not, or is no longer, the caller's. Nothing changed.
     Refused,
+    /// The record is older than what the store has acknowledged. Nothing changed.
+    StateLost,
     /// The ceiling is too far ahead of the store's clock. Nothing changed.
     Skewed {
         /// By how much it is ahead.
@@ -63,7 +71,7 @@ pub struct Record {
     pub previous_ms: i64,
     /// Raised by each new grant.
     pub token: u64,
-    /// The holder's request, or 0 after a release.
+    /// The holder's latest request, or 0 after a release.
     pub request: u64,
     /// The store's time of the last claim or renewal.
     pub renewed_ms: i64,
@@ -74,6 +82,9 @@ pub struct Record {
 impl Record {
     /// Before any time.
     pub const NEVER: i64 = Timestamp::MIN.unix_ms() - 1;
+
+    /// Stands for a record that cannot be read: any tick may have been used.
+    pub const DAMAGED: Self = Self { ceiling_ms: Timestamp::MAX.unix_ms() + 1, ..Self::NEW };
 
     /// A space that nobody has held.
     pub const NEW: Self = Self {
@@ -102,11 +113,20 @@ impl Record {
 
     /// Extends a grant. An expired one still can be, until somebody else claims the space.
     pub fn renew(&mut self, terms: &Terms, store_ms: i64) -> Answer {
-        match terms.skew(store_ms) {
-            Some(refusal) => refusal,
-            None if self.is_held_by(terms) => self.extend(terms, store_ms),
-            None => Answer::Refused,
+        if let Some(refusal) = self.refuse_renewal(terms, store_ms) {
+            return refusal;
         }
+        self.request = terms.next_request;
+        self.extend(terms, store_ms)
+    }
+
+    /// Why this record cannot be renewed, if it cannot. A missing record counts as [`Self::NEW`].
+    pub fn refuse_renewal(&self, terms: &Terms, store_ms: i64) -> Option<Answer> {
+        let same_grant = self.token == terms.token && self.request != 0;
+        if self.token < terms.token || same_grant && self.ceiling_ms < terms.granted_ms {
+            return Some(Answer::StateLost);
+        }
+        terms.skew(store_ms).or((!self.is_held_by(terms)).then_some(Answer::Refused))
     }
 
     /// Frees the space, and lowers its ceiling to what was used.
@@ -126,11 +146,11 @@ impl Record {
     /// The record as a listing shows it.
     pub fn seen(&self, space: u64, store_ms: i64) -> Seen {
         let alive_ms = (self.expires_ms > store_ms).then_some(self.renewed_ms);
-        Seen { space, ceiling_ms: self.ceiling_ms, request: self.request, alive_ms }
+        Seen { space, ceiling_ms: self.ceiling_ms, alive_ms }
     }
 
     fn is_held_by(&self, terms: &Terms) -> bool {
-        (self.token, self.request) == (terms.token, terms.request)
+        self.token == terms.token && [terms.request, terms.next_request].contains(&self.request)
     }
 
     fn extend(&mut self, terms: &Terms, store_ms: i64) -> Answer {
@@ -156,8 +176,13 @@ pub struct Seen {
     pub space: u64,
     /// Its stored ceiling.
     pub ceiling_ms: i64,
-    /// Its holder's request.
-    pub request: u64,
     /// When its holder was last known to be alive, by the store's clock; `None` if it is free.
     pub alive_ms: Option<i64>,
+}
+
+impl Seen {
+    /// Whether this is [`Record::DAMAGED`].
+    pub fn is_damaged(&self) -> bool {
+        self.ceiling_ms == Record::DAMAGED.ceiling_ms
+    }
 }

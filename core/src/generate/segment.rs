@@ -28,6 +28,31 @@ impl Default for SegmentSettings {
     }
 }
 
+/// A request for a block of a counter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Block {
+    /// No value below this is wanted.
+    pub start: u64,
+    /// The size of the block.
+    pub count: u64,
+    /// The highest value that this generator has been granted, or 0.
+    pub granted: u64,
+}
+
+impl Block {
+    /// What a store does: raises `last`, the highest value reserved so far, and returns the value
+    /// just below the new block. A counter that is behind what it has granted is left as it is.
+    pub fn reserve(&self, last: &mut u64) -> Option<u64> {
+        let previous = (*last >= self.granted).then_some((*last).max(self.start - 1))?;
+        *last = self.end(previous);
+        Some(previous)
+    }
+
+    fn end(&self, previous: u64) -> u64 {
+        (previous + self.count).min(MAX_VALUE)
+    }
+}
+
 /// The decisions of one segment generator.
 #[derive(Clone, Debug)]
 pub struct Segments {
@@ -36,12 +61,13 @@ pub struct Segments {
     step: u64,
     current: Range<u64>,
     spare: Range<u64>,
-    /// When the last block was asked for, and its size.
-    asked: Option<(u64, u64)>,
+    /// When the last block was asked for, and how.
+    asked: Option<(u64, Block)>,
+    /// The end of the last block.
+    granted: u64,
     /// What the largest waiting call still wants.
     wanted: u64,
     line: Line,
-    exhausted: bool,
     closed: bool,
     counts: Counts,
 }
@@ -64,20 +90,12 @@ impl Segments {
             current: 0..0,
             spare: 0..0,
             asked: None,
+            granted: 0,
             wanted: 0,
             line: Line::default(),
-            exhausted: false,
             closed: false,
             counts: Counts::default(),
         })
-    }
-
-    /// What a store does for a reservation: raises `last`, the highest value reserved so far, and
-    /// returns the value just below the new block.
-    pub fn reserve(last: &mut u64, start: u64, count: u64) -> u64 {
-        let previous = (*last).max(start - 1);
-        *last = (previous + count).min(MAX_VALUE);
-        previous
     }
 
     fn adapt(&mut self, now: Now) {
@@ -94,11 +112,13 @@ impl Decider for Segments {
     fn step(&mut self, call: &mut Call, now: Now, wanted: u64) -> Result<Step> {
         if self.closed {
             return Err(ErrorCode::GeneratorClosed.into());
+        } else if self.line.is_state_lost() {
+            return Err(ErrorCode::StoreStateLost.into());
         } else if self.current.is_empty() {
             self.current = core::mem::take(&mut self.spare);
         }
         if self.current.is_empty() {
-            if self.exhausted {
+            if self.granted == MAX_VALUE {
                 return Err(ErrorCode::SegmentsExhausted.into());
             }
             self.wanted = self.wanted.max(wanted);
@@ -118,36 +138,39 @@ impl Decider for Segments {
     fn wants_store(&self, now: Now) -> bool {
         let half_used =
             self.counts.issued > 0 && self.current.end - self.current.start <= self.step / 2;
-        let usable =
-            !self.closed && !self.exhausted && self.line.is_idle() && self.line.is_rested(now);
-        usable && self.spare.is_empty() && (half_used || self.line.urgent)
+        let usable = !self.closed && self.granted < MAX_VALUE && self.line.can_send(now);
+        usable && self.spare.is_empty() && (half_used || self.line.urgent || self.line.is_down())
     }
 
-    fn request(&mut self, now: Now) -> Option<(u64, Request)> {
+    fn request(&mut self, now: Now, _: u64) -> Option<(u64, Request)> {
         if !self.wants_store(now) {
             return None;
         }
         self.adapt(now);
         let count = self.step.max(core::mem::take(&mut self.wanted));
-        self.asked = Some((now.steady_ms, count));
-        Some((self.line.send(), Request::Reserve { start: self.settings.start, count }))
+        let block = Block { start: self.settings.start, count, granted: self.granted };
+        self.asked = Some((now.steady_ms, block));
+        Some((self.line.send(now), Request::Reserve(block)))
     }
 
     fn reply(&mut self, serial: u64, reply: Reply<'_>, now: Now) {
         if !self.line.accept(serial, now) {
             return;
         }
-        match (reply, self.asked) {
-            (Reply::Reserved(previous), Some((_, count))) => {
-                let mut last = previous;
-                Self::reserve(&mut last, 1, count);
-                (self.spare, self.exhausted) = (previous + 1..last + 1, last == MAX_VALUE);
+        let error = match (reply, self.asked) {
+            (Reply::Reserved(Some(previous)), Some((_, block))) => {
+                self.granted = block.end(previous);
+                self.spare = previous + 1..self.granted + 1;
                 (self.wanted, self.line.urgent) = (0, false);
                 self.counts.lease_renewals += 1;
+                return;
             }
-            (Reply::Failed(error), _) => self.line.fail(error),
-            _ => self.line.fail(ErrorCode::Internal.into()),
-        }
+            (Reply::Reserved(None), _) => ErrorCode::StoreStateLost.into(),
+            (Reply::Failed(error), _) => error,
+            _ => ErrorCode::Internal.into(),
+        };
+        self.line.failures += 1;
+        self.line.fail(error);
     }
 
     fn absorb(&mut self, _: u64) {}
@@ -156,7 +179,7 @@ impl Decider for Segments {
         self.closed = true;
     }
 
-    fn counts(&self) -> Counts {
-        self.counts
+    fn counts(&self, _: Now) -> Counts {
+        self.line.report(self.counts)
     }
 }

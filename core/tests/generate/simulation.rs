@@ -1,15 +1,16 @@
 //! Seeded schedules of faults around the real decision code: clock steps both ways, pauses, crashes,
-//! and lost, late and doubled messages. `FLAKELINE_SCHEDULES` says how many to run.
+//! copies of a running process, and lost, late and doubled messages. `FLAKELINE_SCHEDULES` says how many to run.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use fastrand::Rng;
 use flakeline_core::generate::{
     Call, Cursor, Decider, Issuer, Now, OnRollback, Plan, Request, Run, SegmentSettings, Segments,
     Settings, Slots, Step,
 };
-use flakeline_core::{Id, Layout};
+use flakeline_core::{ErrorCode, Id, Layout};
 
+use crate::scripted::at;
 use crate::store::{Response, Store};
 
 const LAYOUTS: [&str; 3] = [
@@ -18,11 +19,27 @@ const LAYOUTS: [&str; 3] = [
     "epoch=0,time:40,clock_sequence:1,worker:2,sequence:2",
 ];
 const TIMEOUT_MS: u64 = 10;
-const STORM_MS: u64 = 300;
+const STORM_MS: u64 = 320;
+
+/// A decider that can be copied, as a snapshot of its machine would.
+trait Image: Decider {
+    fn copy(&self) -> Box<dyn Image>;
+}
+
+impl<T: Decider + Clone + 'static> Image for T {
+    fn copy(&self) -> Box<dyn Image> {
+        Box::new(self.clone())
+    }
+}
+
+fn raise(ceilings: &mut BTreeMap<u64, i64>, space: u64, ceiling_ms: i64) {
+    let highest = ceilings.entry(space).or_insert(ceiling_ms);
+    *highest = ceiling_ms.max(*highest);
+}
 
 struct Process {
     name: u64,
-    decider: Box<dyn Decider>,
+    decider: Box<dyn Image>,
     cursor: Cursor,
     call: Call,
     policy: OnRollback,
@@ -32,6 +49,8 @@ struct Process {
     closing: bool,
     last: Option<u64>,
     issued_at: u64,
+    /// The highest ceiling that it has asked for, in each space.
+    asked: BTreeMap<u64, i64>,
 }
 
 enum Payload {
@@ -58,6 +77,8 @@ struct World {
     offsets: [i64; 3],
     messages: Vec<Message>,
     seen: HashSet<u64>,
+    /// In a world that copies processes: the ceilings asked for before a copy, which are outside the promise.
+    copied: Option<BTreeMap<u64, i64>>,
 }
 
 impl Process {
@@ -83,7 +104,7 @@ impl World {
             self.rng.u64(..),
             [OnRollback::Refuse, OnRollback::Hold, OnRollback::Switch][self.rng.usize(..3)],
         );
-        let (decider, cursor): (Box<dyn Decider>, _) = match self.plan {
+        let (decider, cursor): (Box<dyn Image>, _) = match self.plan {
             Some((layout, slots)) => {
                 let settings = Settings {
                     on_rollback: policy,
@@ -97,7 +118,7 @@ impl World {
                 };
                 let plan = Plan::new(&layout, slots, settings, true).unwrap();
                 let (shift, bits) = plan.spaces().sequence();
-                (Box::new(Issuer::new(plan, name)), Cursor::new(shift, bits))
+                (Box::new(Issuer::new(plan)), Cursor::new(shift, bits))
             }
             None => {
                 let settings = SegmentSettings {
@@ -120,6 +141,22 @@ impl World {
             closing: false,
             last: None,
             issued_at: 0,
+            asked: BTreeMap::new(),
+        }
+    }
+
+    fn copy(&mut self, original: &mut Process) -> Process {
+        original.sealed();
+        for (&space, &ceiling_ms) in &original.asked {
+            raise(self.copied.as_mut().unwrap(), space, ceiling_ms);
+        }
+        let Process { name, cursor, .. } = self.spawn();
+        Process {
+            name,
+            cursor,
+            decider: original.decider.copy(),
+            asked: original.asked.clone(),
+            ..*original
         }
     }
 
@@ -151,8 +188,7 @@ impl World {
 
     fn check(&mut self, process: &mut Process, run: Run) {
         for value in run.values() {
-            assert!(self.seen.insert(value), "{value} was issued twice");
-            let mut switched = false;
+            let (mut switched, mut copied) = (false, false);
             if let Some((layout, _)) = &self.plan {
                 let space = |value| {
                     let parts = layout.decode(Id(value)).unwrap();
@@ -165,11 +201,17 @@ impl World {
                     layout.decode(Id(value)).unwrap().unix_ms(),
                     self.store.records[&space(value)],
                 );
-                assert!(unix_ms <= record.ceiling_ms, "{value} is above the stored ceiling");
+                copied = self.copied.as_ref().and_then(|copied| copied.get(&space(value)))
+                    >= Some(&unix_ms);
+                assert!(
+                    copied || unix_ms <= record.ceiling_ms,
+                    "{value} is above the stored ceiling"
+                );
                 assert!(unix_ms <= self.true_ms() + 30 + 60 + 15, "{value} is past the skew limit");
-                switched =
-                    process.policy == OnRollback::Switch && process.decider.counts().rollbacks > 0;
+                switched = process.policy == OnRollback::Switch
+                    && process.decider.counts(at(0)).rollbacks > 0;
             }
+            assert!(self.seen.insert(value) || copied, "{value} was issued twice");
             assert!(switched || process.last < Some(value), "{value} follows {:?}", process.last);
             (process.last, process.issued_at) = (Some(value), self.time);
         }
@@ -189,7 +231,10 @@ impl World {
                 self.check(process, run);
             }
             Ok(_) => {}
-            Err(_) => process.call = Call::default(),
+            Err(error) => {
+                assert_ne!(error.code(), ErrorCode::StoreStateLost, "this store loses nothing");
+                process.call = Call::default();
+            }
         }
     }
 
@@ -225,7 +270,10 @@ impl World {
         if let Some((serial, _)) = process.out.take_if(|(_, deadline)| *deadline <= self.time) {
             Response::TimedOut.deliver(process.sealed(), serial, now);
         }
-        if let Some((serial, request)) = process.decider.request(now) {
+        if let Some((serial, request)) = process.decider.request(now, self.rng.u64(..)) {
+            if let Request::Claim(terms) | Request::Renew(terms) = request {
+                raise(&mut process.asked, terms.space, terms.ceiling_ms);
+            }
             process.out = Some((serial, self.time + TIMEOUT_MS));
             self.post(name, serial, || Payload::Request(request));
         } else if process.closing && process.out.is_none() {
@@ -249,6 +297,7 @@ fn run_schedule(seed: u64) -> usize {
         offsets: [0; 3],
         messages: Vec::new(),
         seen: HashSet::new(),
+        copied: (seed % 4 == 1).then(BTreeMap::new),
     };
     let mut processes = [(); 3].map(|()| world.spawn());
     // Once the storm is over and the clocks are right, every process that has a slot to take recovers.
@@ -261,6 +310,10 @@ fn run_schedule(seed: u64) -> usize {
         assert!(world.time < STORM_MS + 3000, "no recovery");
         if world.time == STORM_MS {
             (world.stormy, world.offsets, world.store_offset) = (false, [0; 3], 0);
+        }
+        if world.copied.is_some() && world.fault(60) {
+            let host = world.rng.usize(..3);
+            processes[(host + 1) % 3] = world.copy(&mut processes[host]);
         }
         world.run_store();
         for (host, process) in processes.iter_mut().enumerate() {

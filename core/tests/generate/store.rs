@@ -1,15 +1,17 @@
 //! A store made of the core's own records, whose replies can be held back.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
+use fastrand::Rng;
 use flakeline_core::ErrorCode;
-use flakeline_core::generate::{Answer, Decider, Now, Record, Reply, Request, Seen, Segments};
+use flakeline_core::generate::{Answer, Decider, Now, Record, Reply, Request, Seen};
 
 #[derive(Clone, Debug)]
 pub enum Response {
     Listed(i64, Vec<Seen>),
     Answered(Answer),
-    Reserved(u64),
+    Reserved(Option<u64>),
     TimedOut,
 }
 
@@ -25,10 +27,16 @@ impl Response {
     }
 }
 
+/// The next request, with a number that no other has.
+pub fn ask(decider: &mut dyn Decider, now: Now) -> Option<(u64, Request)> {
+    thread_local!(static RANDOM: RefCell<Rng> = RefCell::new(Rng::with_seed(1)));
+    decider.request(now, RANDOM.with_borrow_mut(|rng| rng.u64(..)))
+}
+
 #[derive(Clone, Default)]
 pub struct Store {
     pub records: BTreeMap<u64, Record>,
-    counter: u64,
+    pub counter: u64,
 }
 
 impl Store {
@@ -49,15 +57,13 @@ impl Store {
                 Response::Answered(self.record(terms.space).renew(&terms, now_ms))
             }
             Request::Release(terms) => Response::Answered(self.record(terms.space).release(&terms)),
-            Request::Reserve { start, count } => {
-                Response::Reserved(Segments::reserve(&mut self.counter, start, count))
-            }
+            Request::Reserve(block) => Response::Reserved(block.reserve(&mut self.counter)),
         }
     }
 
     /// Answers every request at once.
     pub fn drain(&mut self, decider: &mut dyn Decider, now: Now, store_ms: i64) {
-        while let Some((serial, request)) = decider.request(now) {
+        while let Some((serial, request)) = ask(decider, now) {
             self.serve(request, store_ms).deliver(decider, serial, now);
         }
     }

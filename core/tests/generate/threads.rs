@@ -24,7 +24,7 @@ impl Generator {
     /// Has issued one ID in slot 0, and is open.
     fn new() -> Arc<Self> {
         let generator =
-            Self { cursor: Cursor::new(0, 2), state: Mutex::new((issuer(1, 1), Store::default())) };
+            Self { cursor: Cursor::new(0, 2), state: Mutex::new((issuer(1), Store::default())) };
         assert_eq!(generator.next(at(0)), Some(id(0, 0, 0)));
         Arc::new(generator)
     }
@@ -72,7 +72,7 @@ fn close_counts_every_id_and_none_follows_it() {
     model(|| {
         let generator = Generator::new();
         let other = Generator::spawn(&generator, 2);
-        let counted = generator.sealed(|issuer, _| (issuer.close(), issuer.counts().issued).1);
+        let counted = generator.sealed(|issuer, _| (issuer.close(), issuer.counts(at(0)).issued).1);
         assert_eq!(generator.next(at(0)), None);
         assert_eq!(counted, 1 + other.join().unwrap().len() as u64);
     });

@@ -11,13 +11,16 @@ use flakeline_core::generate::{Call, Cursor, Decider, Now, Reply, Request, Step}
 
 use super::{GenerateError, Result, Stats};
 use crate::process::PerProcess;
-use crate::store::{Local, Store};
+use crate::store::{Local, Store, ignore_sigpipe};
 use crate::{Error, ErrorCode, SystemClock, TimeSource, lock};
 
 /// The longest single wait, after which a caller may check for a signal or a cancellation.
 const SLICE: Duration = Duration::from_millis(20);
 /// The pause while the next tick is less than a millisecond away.
 const GLANCE: Duration = Duration::from_micros(50);
+
+/// How often the store's thread wakes after a failure, to try again.
+const RETRY: Duration = Duration::from_millis(100);
 
 /// What an engine is made of.
 pub(super) struct Parts {
@@ -212,36 +215,37 @@ impl Engine {
 
     /// Gets the decider's requests to the store. The cursor may be open.
     fn serve(self: &Arc<Self>, state: &mut State) -> Result<()> {
-        match state.store.take() {
-            None => self.asked.notify_one(),
-            Some(mut store) if store.is_instant() => {
-                while let Some((serial, request, local)) = self.next_request(state) {
-                    exchange(&mut *store, request, local, |reply| {
-                        self.deliver(state, serial, reply)
-                    });
-                }
-                state.store = Some(store);
+        if let Some(mut store) = state.store.take_if(|store| store.is_instant()) {
+            while let Some((serial, request, local)) = self.next_request(state) {
+                exchange(&mut *store, request, local, |reply| self.deliver(state, serial, reply));
             }
-            Some(store) => {
-                let engine = Arc::clone(self);
-                let thread = std::thread::Builder::new().name("flakeline-store".into());
-                thread
-                    .spawn(move || engine.run(store))
-                    .map_err(|error| GenerateError::new(ErrorCode::StoreFailed, error))?;
-                state.thread_runs = true;
-            }
+            state.store = Some(store);
+        } else if state.store.is_some() && !state.thread_runs {
+            let engine = Arc::clone(self);
+            let thread = std::thread::Builder::new().name("flakeline-store".into());
+            thread
+                .spawn(move || engine.run())
+                .map_err(|error| GenerateError::new(ErrorCode::StoreFailed, error))?;
+            state.thread_runs = true;
+        } else {
+            self.asked.notify_one();
         }
         Ok(())
     }
 
     fn next_request(&self, state: &mut State) -> Option<(u64, Request, Local)> {
         let now = self.now(state);
-        let (serial, request) = state.decider.request(now)?;
-        Some((
-            serial,
-            request,
-            Local { wall_ms: now.wall_ms, monotonic: state.clock().monotonic() },
-        ))
+        if !state.decider.wants_store(now) {
+            return None;
+        }
+        let random = getrandom::u64();
+        let (serial, request) = state.decider.request(now, random.unwrap_or_default())?;
+        if let Err(error) = random {
+            self.deliver(state, serial, Err(GenerateError::new(ErrorCode::Internal, error)));
+            return None;
+        }
+        let local = Local { wall_ms: now.wall_ms, monotonic: state.clock().monotonic() };
+        Some((serial, request, local))
     }
 
     fn deliver(&self, state: &mut State, serial: u64, reply: Result<Reply<'_>>) {
@@ -258,8 +262,10 @@ impl Engine {
     }
 
     /// The store's thread.
-    fn run(&self, mut store: Box<dyn Store>) {
+    fn run(&self) {
+        ignore_sigpipe();
         let mut state = lock(&self.state);
+        let mut store = state.store.take().expect("one thread takes the store");
         loop {
             if let Some((serial, request, local)) = self.next_request(&mut state) {
                 drop(state);
@@ -270,7 +276,9 @@ impl Engine {
             } else if state.closed_at.is_some() {
                 break;
             } else {
-                let idle = self.heartbeat.unwrap_or(Duration::from_secs(3600));
+                let retry =
+                    state.store_failure.as_ref().map_or(Duration::from_secs(3600), |_| RETRY);
+                let idle = self.heartbeat.unwrap_or(retry).min(retry);
                 state =
                     self.asked.wait_timeout(state, idle).unwrap_or_else(PoisonError::into_inner).0;
             }
@@ -282,7 +290,7 @@ impl Engine {
 
     pub fn stats(&self) -> Stats {
         let state = self.sealed();
-        Stats::new(state.decider.counts(), state.waited, state.failures.clone())
+        Stats::new(state.decider.counts(self.now(&state)), state.waited, state.failures.clone())
     }
 
     /// Stops issuing, and starts to give the slot back.
@@ -325,7 +333,7 @@ fn exchange(
         Request::Claim(terms) => store.claim(&terms, local).map(Reply::Answered),
         Request::Renew(terms) => store.renew(&terms, local).map(Reply::Answered),
         Request::Release(terms) => store.release(&terms).map(Reply::Answered),
-        Request::Reserve { start, count } => store.reserve(start, count).map(Reply::Reserved),
+        Request::Reserve(block) => store.reserve(&block).map(Reply::Reserved),
     }));
     records.sort_by_key(|seen| seen.space);
     deliver(match reply {

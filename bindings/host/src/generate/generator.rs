@@ -108,7 +108,9 @@ impl Generator {
     }
 
     pub(super) fn take<T: From<u64> + Clone>(&self, count: usize) -> Result<Vec<T>> {
-        let mut values = vec![T::from(0); check_take(count as u64)?];
+        let mut values = Vec::new();
+        values.try_reserve_exact(check_take(count as u64)?).map_err(|_| ErrorCode::OutOfMemory)?;
+        values.resize(count, T::from(0));
         self.fill(&mut values).map(|()| values)
     }
 

@@ -5,8 +5,8 @@ use std::time::Duration;
 use flakeline_core::generate::{Cursor, Issuer, Plan, Slots};
 
 use super::engine::Parts;
-use super::{GenerateError, Generator, IdOptions, Result, Stats};
-use crate::store::Scope;
+use super::{Generator, IdOptions, Result, Stats};
+use crate::store::{Origin, Scope};
 use crate::{Encoding, ErrorCode, Id, IdText, Layout, format_id};
 
 /// Issues IDs that never repeat within one pool of one store, whatever the clocks do.
@@ -61,12 +61,18 @@ impl IdGenerator {
 impl Generator {
     /// Checks the options of an ID generator. Nothing is leased until the first poll.
     pub fn ids(layout: &Layout, options: IdOptions) -> Result<Self> {
-        let address = options.store.parse()?;
+        let (address, origin) = options.store.resolve()?;
         let plan = options.with_slots(|slots| {
             let plan = Plan::new(layout, slots, options.settings, address.is_networked())?;
             let unbounded =
                 matches!(slots, Slots::Any) && address.is_file() && layout.capacity().slots > 1;
-            if unbounded { Err(ErrorCode::SlotRequired.into()) } else { Ok(plan) }
+            if origin == Origin::Default && options.slot.is_none() {
+                Err(ErrorCode::StoreRequired.into())
+            } else if unbounded {
+                Err(ErrorCode::SlotRequired.into())
+            } else {
+                Ok(plan)
+            }
         })?;
         let scope =
             Scope::pool(plan.spaces(), options.pool.as_deref(), options.settings.timeout_ms)?;
@@ -76,11 +82,9 @@ impl Generator {
              one to the present, and IDs will repeat if any were really issued with those later times"
         );
         Self::new(options.clock.clone(), advice, move || {
-            let random =
-                getrandom::u64().map_err(|error| GenerateError::new(ErrorCode::Internal, error))?;
             let (shift, bits) = plan.spaces().sequence();
             Ok(Parts {
-                decider: Box::new(Issuer::new(plan, random)),
+                decider: Box::new(Issuer::new(plan)),
                 cursor: Cursor::new(shift, bits),
                 store: address.open(&scope)?,
                 clock: options.clock.clone(),

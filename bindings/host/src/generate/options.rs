@@ -21,7 +21,7 @@ macro_rules! setters {
 /// The options of [`IdGenerator::open`](crate::IdGenerator::open).
 #[derive(Clone, Debug, Default)]
 pub struct IdOptions {
-    slot: Option<u64>,
+    pub(super) slot: Option<u64>,
     slots: Option<(u64, u64)>,
     fields: Vec<(String, u64)>,
     pub(super) store: StoreUrl,
@@ -41,8 +41,12 @@ impl IdOptions {
         slot: u64 => slot = Some(slot);
         /// Leases only a slot in this range.
         slots: std::ops::RangeInclusive<u64> => slots = Some(slots.into_inner());
-        /// The store's URL. The default is a file store in the user's state folder.
-        store: &str => store = StoreUrl(Some(store.into()));
+        /// The store's URL. The default is the variable `FLAKELINE_STORE`. With neither, only a
+        /// single `slot` opens, on files in the user's state folder.
+        store: &str => store.option = Some(store.into());
+        /// Stands in for `FLAKELINE_STORE`, where a runtime keeps its own copy of the environment.
+        #[doc(hidden)]
+        store_variable: Option<&str> => store.variable = Some(store_variable.unwrap_or("").into());
         /// The pool's name. By default all layouts that can make the same IDs share one pool.
         pool: &str => pool = Some(pool.into());
         /// Reads this clock instead of the system's.
@@ -99,8 +103,11 @@ impl SegmentOptions {
     }
 
     setters! {
-        /// The store's URL. The default is a file store in the user's state folder.
-        store: &str => store = StoreUrl(Some(store.into()));
+        /// The store's URL. The default is the variable `FLAKELINE_STORE`; one of the two is needed.
+        store: &str => store.option = Some(store.into());
+        /// Stands in for `FLAKELINE_STORE`, where a runtime keeps its own copy of the environment.
+        #[doc(hidden)]
+        store_variable: Option<&str> => store.variable = Some(store_variable.unwrap_or("").into());
         /// No number is below this. It raises a counter and never lowers one. The default is 1.
         start: u64 => settings.start = start;
         /// The first and smallest size of a block. The default is 1,000.

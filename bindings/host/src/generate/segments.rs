@@ -1,10 +1,11 @@
 //! The generator of clock-free numbers.
 
-use flakeline_core::generate::{Cursor, Segments};
+use flakeline_core::generate::{Cursor, MAX_VALUE, SegmentSettings, Segments};
 
 use super::engine::Parts;
 use super::{Generator, Result, SegmentOptions, Stats};
-use crate::store::Scope;
+use crate::ErrorCode;
+use crate::store::{Origin, Scope, last_in_state_folder};
 
 /// Issues numbers from blocks of a named counter: unique, and increasing within one generator, with
 /// gaps. No wall clock is involved.
@@ -49,9 +50,21 @@ impl SegmentGenerator {
 impl Generator {
     /// Checks the options of a segment generator. Nothing is reserved until the first poll.
     pub fn segments(name: &str, options: SegmentOptions) -> Result<Self> {
-        let address = options.store.parse()?;
-        let segments = Segments::new(options.settings)?;
-        let scope = Scope::counter(name, options.settings.timeout_ms)?;
+        let ((address, origin), settings) = (options.store.resolve()?, options.settings);
+        let mut segments = Segments::new(settings)?;
+        let scope = Scope::counter(name, settings.timeout_ms)?;
+        match origin {
+            Origin::Option => {}
+            Origin::Default => return Err(ErrorCode::StoreRequired.into()),
+            // The same program may have counted in the state folder before the variable applied.
+            Origin::Variable => match last_in_state_folder(&scope)? {
+                MAX_VALUE.. => return Err(ErrorCode::SegmentsExhausted.into()),
+                last => {
+                    let start = settings.start.max(last + 1);
+                    segments = Segments::new(SegmentSettings { start, ..settings })?;
+                }
+            },
+        }
         Self::new(None, String::new(), move || {
             Ok(Parts {
                 decider: Box::new(segments.clone()),

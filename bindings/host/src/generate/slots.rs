@@ -2,8 +2,8 @@
 
 use flakeline_core::generate::Spaces;
 
-use super::{IdOptions, Result};
-use crate::store::{Local, Scope, Store};
+use super::{GenerateError, IdOptions, Result};
+use crate::store::{Local, Scope, Store, ignore_sigpipe};
 use crate::{Error, ErrorCode, Layout, SystemClock, Timestamp};
 
 /// One record of a pool.
@@ -20,20 +20,35 @@ pub struct SlotStatus {
     pub expires_at: Option<Timestamp>,
     /// No ID of this slot has a later time.
     pub ceiling: Option<Timestamp>,
+    /// Why the record cannot be read, if it cannot. Generators leave such a slot alone.
+    pub damage: Option<GenerateError>,
 }
 
-fn open(layout: &Layout, options: &IdOptions) -> Result<(Spaces, Box<dyn Store>, Local)> {
-    let spaces = Spaces::of(layout)?;
-    let scope = Scope::pool(&spaces, options.pool.as_deref(), options.settings.timeout_ms)?;
+/// Runs on a thread of its own, as a generator's store does: the caller's may belong to an async
+/// runtime, or be killed by SIGPIPE.
+fn with_store<T: Send>(
+    spaces: &Spaces,
+    options: &IdOptions,
+    work: impl FnOnce(&mut dyn Store, Local) -> Result<T> + Send,
+) -> Result<T> {
+    let scope = Scope::pool(spaces, options.pool.as_deref(), options.settings.timeout_ms)?;
     let clock = options.clock.as_deref().unwrap_or(&SystemClock);
     let local = Local { wall_ms: clock.unix_ms(), monotonic: clock.monotonic() };
-    Ok((spaces, options.store.parse()?.open(&scope)?, local))
+    let mut store = options.store.resolve()?.0.open(&scope)?;
+    std::thread::scope(|threads| {
+        let thread = threads.spawn(move || {
+            ignore_sigpipe();
+            work(&mut *store, local)
+        });
+        thread.join().unwrap_or_else(|_| Err(ErrorCode::Internal.into()))
+    })
 }
 
 /// Every slot that has been used in the store and pool that `options` name.
 pub fn list_slots(layout: &Layout, options: &IdOptions) -> Result<Vec<SlotStatus>> {
-    let (spaces, mut store, local) = open(layout, options)?;
-    let statuses = store.list(local)?.entries.into_iter().map(|entry| {
+    let spaces = Spaces::of(layout)?;
+    let listing = with_store(&spaces, options, |store, local| store.list(local))?;
+    let statuses = listing.entries.into_iter().map(|entry| {
         let (slot, clock_sequence) = spaces.split(entry.seen.space);
         let held = entry.seen.alive_ms.is_some();
         SlotStatus {
@@ -47,6 +62,7 @@ pub fn list_slots(layout: &Layout, options: &IdOptions) -> Result<Vec<SlotStatus
             ceiling: Timestamp::from_unix_ms(entry.seen.ceiling_ms)
                 .ok()
                 .filter(|&time| time >= layout.epoch()),
+            damage: entry.damage,
         }
     });
     let mut statuses: Vec<_> = statuses.collect();
@@ -63,8 +79,9 @@ pub fn repair_slot(
     slot: u64,
     clock_sequence: u64,
 ) -> Result<()> {
-    let (spaces, mut store, local) = open(layout, options)?;
-    if store.repair(spaces.join(slot, clock_sequence)?, local)? {
+    let spaces = Spaces::of(layout)?;
+    let space = spaces.join(slot, clock_sequence)?;
+    if with_store(&spaces, options, |store, local| store.repair(space, local))? {
         Ok(())
     } else {
         Err(Error::new(ErrorCode::SlotBusy).note("only a free slot can be repaired").into())

@@ -29,6 +29,12 @@ pub struct Stats {
     pub lease_conflicts: u64,
     /// Times that the store had given this generator's slot to another.
     pub lease_losses: u64,
+    /// Requests for a lease or a block that the store failed, in the background too.
+    pub renewal_failures: u64,
+    /// Why the latest request to the store brought nothing. It is `None` again once one succeeds.
+    pub last_error: Option<ErrorCode>,
+    /// How long IDs can still be issued without the store: 0 with no slot, and `None` for segments.
+    pub headroom_ms: Option<u64>,
     /// Failed calls, by code.
     pub failures: BTreeMap<ErrorCode, u64>,
     /// The slot held now.
@@ -51,12 +57,15 @@ impl Stats {
             lease_renewals: counts.lease_renewals,
             lease_conflicts: counts.lease_conflicts,
             lease_losses: counts.lease_losses,
+            renewal_failures: counts.renewal_failures,
+            last_error: counts.last_error,
+            headroom_ms: counts.headroom_ms,
             failures,
             slot: counts.slot,
         }
     }
 
-    /// Every field but `failures` and `slot`, by name, for a metrics exporter.
+    /// Every field that is a plain number, by name, for a metrics exporter.
     pub fn counters(&self) -> impl Iterator<Item = (&'static str, u64)> + use<> {
         [
             ("issued", self.issued),
@@ -68,6 +77,7 @@ impl Stats {
             ("lease_renewals", self.lease_renewals),
             ("lease_conflicts", self.lease_conflicts),
             ("lease_losses", self.lease_losses),
+            ("renewal_failures", self.renewal_failures),
         ]
         .into_iter()
     }

@@ -1,23 +1,27 @@
-//! Store URLs. A password that lacks its percent-encoding can end up in any part of one, so no part
-//! of a URL is ever quoted.
+//! Which store a generator uses: the one that its options or the environment name.
 
+use std::ffi::OsString;
 use std::fmt;
 use std::path::PathBuf;
 
 use etcetera::BaseStrategy;
 use url::Url;
 
-use super::{Scope, Store, file, memory};
+use super::{Scope, Store, file, invalid_url, memory};
+use crate::ErrorCode;
 use crate::generate::Result;
-use crate::{Error, ErrorCode, GenerateError};
 
-/// A URL as the user gave it, or the default.
+/// Where a store's URL comes from.
 #[derive(Clone, Default)]
-pub(crate) struct StoreUrl(pub Option<String>);
+pub(crate) struct StoreUrl {
+    pub option: Option<String>,
+    /// `FLAKELINE_STORE`, from a runtime that keeps its own copy of the environment. Empty is unset.
+    pub variable: Option<OsString>,
+}
 
 impl fmt::Debug for StoreUrl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.0.is_some() { "(hidden)" } else { "(default)" })
+        f.write_str(if self.option.is_some() { "(hidden)" } else { "(default)" })
     }
 }
 
@@ -25,35 +29,66 @@ pub(crate) enum Address {
     Memory(memory::Address),
     File(PathBuf),
     #[cfg(feature = "postgres")]
-    Postgres(Box<super::postgres::Address>),
+    Postgres(super::postgres::Address),
     #[cfg(feature = "redis")]
-    Redis(Box<super::redis::Address>),
+    Redis(super::redis::Address),
 }
 
-pub(super) fn invalid(why: &'static str) -> GenerateError {
-    Error::new(ErrorCode::StoreUrlInvalid).note(why).into()
+/// What named a store.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Option,
+    Variable,
+    /// Nothing did, so it is the state folder, which the user may not know is local.
+    Default,
 }
 
 impl StoreUrl {
-    pub fn parse(&self) -> Result<Address> {
-        let Some(url) = &self.0 else { return default_folder().map(Address::File) };
-        let (scheme, rest) = url.split_once(':').ok_or(invalid("it has no scheme"))?;
-        match &*scheme.to_ascii_lowercase() {
-            "memory" => Ok(Address::Memory(memory::Address::new(rest))),
-            "file" => folder(url, rest).map(Address::File).ok_or(invalid(
-                "expected file:// and an absolute path, with ? and # percent-encoded",
-            )),
-            #[cfg(feature = "postgres")]
-            "postgres" | "postgresql" => {
-                Ok(Address::Postgres(Box::new(super::postgres::Address::parse(rest)?)))
-            }
-            #[cfg(feature = "redis")]
-            "redis" | "rediss" => Ok(Address::Redis(Box::new(super::redis::Address::parse(url)?))),
-            other if ["postgres", "postgresql", "redis", "rediss"].contains(&other) => {
-                Err(invalid("this build lacks that store's feature"))
-            }
-            _ => Err(invalid("its scheme is unknown")),
+    pub fn resolve(&self) -> Result<(Address, Origin)> {
+        let variable = self.variable.clone().or_else(|| std::env::var_os("FLAKELINE_STORE"));
+        if let Some(url) = &self.option {
+            Ok((parse(url)?, Origin::Option))
+        } else if let Some(url) = variable.filter(|url| !url.is_empty()) {
+            let url = url.to_str().ok_or(invalid_url("FLAKELINE_STORE is not UTF-8"))?;
+            Ok((parse(url)?, Origin::Variable))
+        } else {
+            let folder = state_folder().ok_or(ErrorCode::StoreRequired)?;
+            Ok((Address::File(folder), Origin::Default))
         }
+    }
+}
+
+fn parse(url: &str) -> Result<Address> {
+    // A secret that was written with `echo` ends in a newline.
+    let url = url.trim_ascii();
+    let (scheme, rest) = url.split_once(':').unwrap_or((url, ""));
+    let scheme = scheme.to_ascii_lowercase();
+    let is_postgres = scheme.contains('=')
+        || matches!(scheme.split('+').next(), Some("postgres" | "postgresql"))
+        || scheme == "jdbc" && rest.starts_with("postgresql:");
+    match &*scheme {
+        _ if !is_postgres && !url.contains(':') => Err(invalid_url("it has no scheme")),
+        "memory" => Ok(Address::Memory(memory::Address::new(rest))),
+        "file" if rest.is_empty() => {
+            state_folder().map(Address::File).ok_or(invalid_url("there is no home folder"))
+        }
+        "file" => folder(url, rest).map(Address::File).ok_or(invalid_url(
+            "expected file:// and an absolute path, with ? and # percent-encoded",
+        )),
+        #[cfg(feature = "postgres")]
+        _ if is_postgres => super::postgres::Address::parse(url).map(Address::Postgres),
+        #[cfg(feature = "redis")]
+        "redis" | "rediss" | "valkey" | "valkeys" => {
+            super::redis::Address::parse(rest, matches!(&*scheme, "rediss" | "valkeys"))
+                .map(Address::Redis)
+        }
+        _ if scheme.contains("sentinel") || scheme.contains("cluster") => Err(invalid_url(
+            "Redis Sentinel and Cluster are not supported, because a failover can lose writes",
+        )),
+        other if is_postgres || ["redis", "rediss", "valkey", "valkeys"].contains(&other) => {
+            Err(invalid_url("this build lacks that store's feature"))
+        }
+        _ => Err(invalid_url("its scheme is unknown")),
     }
 }
 
@@ -65,10 +100,16 @@ fn folder(url: &str, rest: &str) -> Option<PathBuf> {
     url.to_file_path().ok()
 }
 
-fn default_folder() -> Result<PathBuf> {
-    let folders = etcetera::choose_base_strategy()
-        .map_err(|_| invalid("there is no home folder for the default store"))?;
-    Ok(folders.state_dir().unwrap_or_else(|| folders.cache_dir()).join("flakeline"))
+fn state_folder() -> Option<PathBuf> {
+    let folders = etcetera::choose_base_strategy().ok()?;
+    Some(folders.state_dir().unwrap_or_else(|| folders.cache_dir()).join("flakeline"))
+}
+
+/// The highest value that this counter has reserved in the state folder, or 0. A folder that this
+/// user cannot reach holds none of its numbers.
+pub(crate) fn last_in_state_folder(scope: &Scope) -> Result<u64> {
+    let root = state_folder().filter(|root| root.is_dir());
+    root.map_or(Ok(0), |root| file::FileStore::new(root, scope.clone()).last())
 }
 
 impl Address {

@@ -31,7 +31,12 @@ impl Place {
     fn open_with(&self, key: &str) -> Box<dyn Store> {
         let scope =
             Scope { name: self.name.clone(), key: key.into(), timeout: Duration::from_secs(20) };
-        StoreUrl(Some(self.url.clone())).parse().unwrap().open(&scope).unwrap()
+        StoreUrl { option: Some(self.url.clone()), variable: None }
+            .resolve()
+            .unwrap()
+            .0
+            .open(&scope)
+            .unwrap()
     }
 
     fn open(&self) -> Box<dyn Store> {
@@ -47,8 +52,10 @@ impl Place {
         Terms {
             space: (1 << 60) + 1,
             request: MAX_VALUE - request,
+            next_request: MAX_VALUE - request,
             token,
             ceiling_ms: self.now_ms + ahead_ms,
+            granted_ms: self.now_ms,
             lease_ms: 600_000,
             max_ahead_ms: 70_000,
             below_ms: i64::MAX,
@@ -75,6 +82,10 @@ impl Place {
     }
 }
 
+fn block(start: u64, count: u64) -> Block {
+    Block { start, count, granted: 0 }
+}
+
 const REFUSED: Result<Answer> = Ok(Answer::Refused);
 
 fn a_held_space_is_refused_and_a_retry_gets_its_grant(p: Place) {
@@ -84,10 +95,7 @@ fn a_held_space_is_refused_and_a_retry_gets_its_grant(p: Place) {
     assert_eq!(b.claim(&p.terms(2, 0, 200), p.local()), REFUSED);
     assert_eq!(a.claim(&p.terms(1, 0, 50), p.local()), p.granted(1, None, 100));
     let seen = a.list(p.local()).unwrap().entries[0].seen;
-    assert_eq!(
-        (seen.space, seen.request, seen.alive_ms.is_some()),
-        ((1 << 60) + 1, MAX_VALUE - 1, true)
-    );
+    assert_eq!((seen.space, seen.alive_ms.is_some()), ((1 << 60) + 1, true));
 }
 
 fn a_renewal_never_lowers_the_ceiling(p: Place) {
@@ -125,6 +133,37 @@ fn messages_of_an_earlier_grant_change_nothing(p: Place) {
     assert_eq!(
         (p.only_record().ceiling_ms, p.only_record().alive_ms.is_some()),
         (p.now_ms + 100, true)
+    );
+}
+
+fn only_one_copy_of_a_holder_can_renew(p: Place) {
+    let mut a = p.open();
+    a.claim(&p.terms(1, 0, 100), p.local()).unwrap();
+    let renewal = |next_request, ahead_ms| Terms { next_request, ..p.terms(1, 1, ahead_ms) };
+    for _retry in 0..2 {
+        assert_eq!(a.renew(&renewal(5, 200), p.local()), p.granted(1, None, 200));
+    }
+    assert_eq!(a.renew(&renewal(6, 300), p.local()), REFUSED);
+    assert_eq!(a.release(&p.terms(1, 1, 10)), REFUSED);
+    // The first copy never got its answer, and closes.
+    assert_eq!(a.release(&renewal(5, 10)), p.granted(1, None, 10));
+}
+
+fn a_store_that_is_behind_its_grants_says_so_and_writes_nothing(p: Place) {
+    let (mut a, lost) = (p.open(), Ok(Answer::StateLost));
+    assert_eq!(a.renew(&p.terms(1, 1, 100), p.local()), lost);
+    assert_eq!(a.claim(&p.terms(1, 0, 100), p.local()), p.granted(1, None, 100));
+    for request in [1, 2] {
+        let higher = Terms { granted_ms: p.now_ms + 101, ..p.terms(request, 1, 900) };
+        assert_eq!(a.renew(&higher, p.local()), lost);
+    }
+    assert_eq!(a.renew(&p.terms(1, 2, 900), p.local()), lost);
+    assert_eq!(p.only_record().ceiling_ms, p.now_ms + 100);
+
+    let after = |granted| Block { granted, ..block(1, 10) };
+    assert_eq!(
+        [1, 0, 11, 10].map(|granted| a.reserve(&after(granted)).unwrap()),
+        [None, Some(0), None, Some(10)]
     );
 }
 
@@ -181,7 +220,7 @@ fn each_race_for_a_space_has_one_winner(p: Place) {
 
 fn blocks_of_a_counter_never_overlap(p: Place) {
     let mut starts = in_eight_processes(&p, |store, _, _| {
-        (0..20).map(|_| store.reserve(1, 10).unwrap()).collect()
+        (0..20).map(|_| store.reserve(&block(1, 10)).unwrap().unwrap()).collect()
     });
     starts.sort();
     assert_eq!(starts, (0..160).map(|n| n * 10).collect::<Vec<_>>());
@@ -191,7 +230,10 @@ fn a_counter_is_exact_up_to_its_end(p: Place) {
     let mut a = p.open();
     let calls = [(100, 5), (1, 5), (MAX_VALUE - 6, 4), (1, 3), (1, 9), (1, 1)];
     let expected = [99, 104, MAX_VALUE - 7, MAX_VALUE - 3, MAX_VALUE, MAX_VALUE];
-    assert_eq!(calls.map(|(start, count)| a.reserve(start, count).unwrap()), expected);
+    assert_eq!(
+        calls.map(|(start, count)| a.reserve(&block(start, count)).unwrap().unwrap()),
+        expected
+    );
 }
 
 fn a_successor_starts_above_the_stored_ceiling(p: Place) {
@@ -236,6 +278,8 @@ macro_rules! contract {
                 a_renewal_never_lowers_the_ceiling,
                 a_release_keeps_what_was_used_and_ends_the_grant,
                 messages_of_an_earlier_grant_change_nothing,
+                only_one_copy_of_a_holder_can_renew,
+                a_store_that_is_behind_its_grants_says_so_and_writes_nothing,
                 a_pool_refuses_another_key_once_it_is_used,
                 only_a_free_space_can_be_repaired,
                 each_race_for_a_space_has_one_winner,

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
-use flakeline_core::generate::{Answer, Record, Segments, Terms};
+use flakeline_core::generate::{Answer, Block, Record, Terms};
 
-use super::{Entry, Listing, Local, Scope, Store, address::invalid, holder};
+use super::{Entry, Listing, Local, Scope, Store, holder, invalid_url};
 use crate::generate::Result;
 use crate::lock;
 use crate::process::{PerProcess, generation};
@@ -40,7 +40,7 @@ impl Address {
 
     pub(super) fn open(&self, scope: Scope) -> Result<MemoryStore> {
         if self.generation != generation() {
-            return Err(invalid("a forked child cannot share its parent's memory: store"));
+            return Err(invalid_url("a forked child cannot share its parent's memory: store"));
         }
         Ok(MemoryStore { contents: self.contents.clone(), scope })
     }
@@ -75,9 +75,8 @@ impl Store for MemoryStore {
     fn list(&mut self, _: Local) -> Result<Listing> {
         let holder = holder();
         let entry = |(&space, record): (&u64, &Record)| Entry {
-            seen: record.seen(space, 0),
-            holder: holder.clone(),
             expires_ms: None,
+            ..Entry::new(space, record, &holder, 0)
         };
         // The listing is dated before every renewal, which tells the reader that holders are alive.
         Ok(Listing {
@@ -104,12 +103,8 @@ impl Store for MemoryStore {
         })
     }
 
-    fn reserve(&mut self, start: u64, count: u64) -> Result<u64> {
-        Ok(Segments::reserve(
-            lock(&self.contents).counters.entry(self.scope.name.clone()).or_default(),
-            start,
-            count,
-        ))
+    fn reserve(&mut self, block: &Block) -> Result<Option<u64>> {
+        Ok(block.reserve(lock(&self.contents).counters.entry(self.scope.name.clone()).or_default()))
     }
 
     fn is_instant(&self) -> bool {

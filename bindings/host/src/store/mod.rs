@@ -14,11 +14,11 @@ mod redis;
 
 use std::time::Duration;
 
-pub(crate) use address::StoreUrl;
-use flakeline_core::generate::{Answer, Seen, Spaces, Terms, check_name};
+pub(crate) use address::{Origin, StoreUrl, last_in_state_folder};
+use flakeline_core::generate::{Answer, Block, Record, Seen, Spaces, Terms, check_name};
 
 use crate::generate::Result;
-use crate::{ErrorCode, GenerateError};
+use crate::{Error, ErrorCode, GenerateError};
 
 /// The version of every store's records.
 const FORMAT: i64 = 1;
@@ -77,9 +77,28 @@ fn check_format(stored: i64) -> Result<()> {
     ))
 }
 
+/// No part of a URL is ever quoted, since a password that lacks its percent-encoding can end up in any.
+fn invalid_url(why: &'static str) -> GenerateError {
+    Error::new(ErrorCode::StoreUrlInvalid).note(why).into()
+}
+
 /// Shown by `flakeline slots`. Nothing is decided by it.
 fn holder() -> String {
     format!("{}:{}", gethostname::gethostname().display(), std::process::id())
+}
+
+/// Keeps a write to a reset connection, on this thread, from ending the process. Go and C programs
+/// do not ignore the signal, as Rust, Python and Node do.
+pub(crate) fn ignore_sigpipe() {
+    #[cfg(unix)]
+    #[allow(unsafe_code)]
+    // SAFETY: the set is initialised before it is used, and only this thread's mask changes.
+    unsafe {
+        let mut signals = std::mem::zeroed();
+        libc::sigemptyset(&mut signals);
+        libc::sigaddset(&mut signals, libc::SIGPIPE);
+        libc::pthread_sigmask(libc::SIG_BLOCK, &signals, std::ptr::null_mut());
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -87,6 +106,19 @@ pub(crate) struct Entry {
     pub seen: Seen,
     pub holder: String,
     pub expires_ms: Option<i64>,
+    pub damage: Option<GenerateError>,
+}
+
+impl Entry {
+    fn new(space: u64, record: &Record, holder: &str, now_ms: i64) -> Self {
+        let (seen, expires_ms) = (record.seen(space, now_ms), Some(record.expires_ms));
+        Self { seen, holder: holder.into(), expires_ms, damage: None }
+    }
+
+    /// A record that cannot be read stops no other from being used.
+    fn damaged(space: u64, damage: GenerateError) -> Self {
+        Self { damage: Some(damage), ..Self::new(space, &Record::DAMAGED, "", 0) }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -105,8 +137,8 @@ pub(crate) trait Store: Send {
     fn release(&mut self, terms: &Terms) -> Result<Answer>;
     /// Sets a space's ceiling to the store's present and ends any expired grant. False if it is held.
     fn repair(&mut self, space: u64, local: Local) -> Result<bool>;
-    /// Returns the value just below the new block.
-    fn reserve(&mut self, start: u64, count: u64) -> Result<u64>;
+    /// See [`Block::reserve`].
+    fn reserve(&mut self, block: &Block) -> Result<Option<u64>>;
 
     /// Whether it does no I/O, and so needs no thread.
     fn is_instant(&self) -> bool {

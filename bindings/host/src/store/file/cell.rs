@@ -62,8 +62,20 @@ fn acquired(attempt: std::result::Result<(), TryLockError>) -> io::Result<bool> 
 }
 
 fn sync_folder(folder: &Path) -> io::Result<()> {
-    // Windows cannot open a folder as a file; NTFS journals the rename.
+    // Windows cannot open a folder as a file. There, flushing a file flushes the journal too.
     if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+}
+
+/// Windows refuses to replace a file that a virus scanner or an indexer has open, so it is given a
+/// moment to finish.
+fn replace(from: &Path, to: &Path) -> io::Result<()> {
+    for _ in 0..if cfg!(windows) { 50 } else { 0 } {
+        if fs::rename(from, to).is_ok() {
+            return Ok(());
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    fs::rename(from, to)
 }
 
 /// A folder that a power cut could lose would take acknowledged state with it.
@@ -176,7 +188,11 @@ impl Locked {
             let mut file = File::create(&temporary)?;
             file.write_all(&bytes)?;
             file.sync_all()?;
-            fs::rename(&temporary, &state)?;
+            replace(&temporary, &state)?;
+            if cfg!(windows) {
+                // The rename returns before it is on disk.
+                file.sync_all()?;
+            }
             sync_folder(&self.cell.folder)?;
             if self.file.metadata()?.len() == 0 {
                 (&*self.file).write_all(b"initialised\n")?;

@@ -5,7 +5,7 @@ mod cell;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use flakeline_core::generate::{Answer, Record, Seen, Segments, Terms};
+use flakeline_core::generate::{Answer, Block, Record, Terms};
 use serde::{Deserialize, Serialize};
 
 use self::cell::{Cell, Locked, failure, if_present};
@@ -67,6 +67,15 @@ impl FileStore {
 
     fn cell(&self, name: impl ToString) -> Cell {
         Cell::new(self.folder(), name)
+    }
+
+    fn counter(&self) -> Cell {
+        Cell::new(self.root.join("counters"), &self.scope.name)
+    }
+
+    /// The counter's highest reserved value, or 0.
+    pub fn last(&self) -> Result<u64> {
+        Ok(self.counter().read()?.map_or(0, |CounterState { last }| last))
     }
 
     /// Returns whether the pool exists.
@@ -141,14 +150,12 @@ impl Store for FileStore {
             files.iter().filter_map(|file| file.path().file_stem()?.to_str()?.parse().ok());
         let entry = |space: u64| {
             let cell = self.cell(space);
-            let alive_ms = cell.is_locked()?.then_some(i64::MAX);
-            let (record, holder) = load(&cell)?;
-            let request = self.held.get(&space).map_or(0, |(_, record)| record.request);
-            Ok(Entry {
-                seen: Seen { space, ceiling_ms: record.ceiling_ms, request, alive_ms },
-                holder,
-                expires_ms: None,
-            })
+            let mut entry = match load(&cell) {
+                Ok((record, holder)) => Entry::new(space, &record, &holder, 0),
+                Err(damage) => Entry::damaged(space, damage),
+            };
+            (entry.seen.alive_ms, entry.expires_ms) = (cell.is_locked()?.then_some(i64::MAX), None);
+            Ok(entry)
         };
         let entries = spaces
             .collect::<std::collections::BTreeSet<_>>()
@@ -173,6 +180,12 @@ impl Store for FileStore {
     }
 
     fn renew(&mut self, terms: &Terms, local: Local) -> Result<Answer> {
+        // The folder may have been removed or restored since the last write.
+        let on_disk = Record { request: terms.request, ..load(&self.cell(terms.space))?.0 };
+        if on_disk.refuse_renewal(terms, terms.ceiling_ms) == Some(Answer::StateLost) {
+            self.held.remove(&terms.space);
+            return Ok(Answer::StateLost);
+        }
         self.extend(terms, local, Record::renew)
     }
 
@@ -197,11 +210,10 @@ impl Store for FileStore {
         save(&locked, &record)
     }
 
-    fn reserve(&mut self, start: u64, count: u64) -> Result<u64> {
-        let cell = Cell::new(self.root.join("counters"), &self.scope.name);
-        let locked = cell.lock(self.scope.timeout)?;
-        let mut state = cell.read()?.unwrap_or(CounterState { last: 0 });
-        let previous = Segments::reserve(&mut state.last, start, count);
-        locked.write_or_fail(&state).map(|()| previous)
+    fn reserve(&mut self, block: &Block) -> Result<Option<u64>> {
+        let locked = self.counter().lock(self.scope.timeout)?;
+        let mut last = self.last()?;
+        let Some(previous) = block.reserve(&mut last) else { return Ok(None) };
+        locked.write_or_fail(&CounterState { last }).map(|()| Some(previous))
     }
 }

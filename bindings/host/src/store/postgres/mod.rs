@@ -1,30 +1,46 @@
 //! The PostgreSQL store.
 
 mod connection;
+mod parameters;
+mod password_file;
 mod sql;
+mod tables;
+mod url;
 
-use flakeline_core::generate::{Answer, Record, Terms};
+use std::sync::Arc;
+
+use flakeline_core::generate::{Answer, Block, Record, Terms};
 use tokio_postgres::Row;
-use tokio_postgres::types::FromSql;
+use tokio_postgres::types::{FromSql, ToSql, Type};
 
-pub(crate) use self::connection::Address;
-use self::connection::Value::{Int, Text};
-use self::connection::{Connection, Value};
-use super::network::reconnecting;
+use self::Value::{Int, Text};
+use self::connection::{failure, is_missing_table, retrying};
+pub(crate) use self::parameters::Address;
+use super::network::{Pool, Pools};
 use super::{Entry, FORMAT, Listing, Local, Scope, Store, check_format, holder};
 use crate::generate::Result;
 use crate::{ErrorCode, GenerateError};
 
+static POOLS: Pools<Address> = Pools::new();
+
 pub(super) struct PostgresStore {
-    address: Address,
+    pool: Arc<Pool<Address>>,
     scope: Scope,
-    connection: Option<Connection>,
+    /// The tables' schema, once it has been found.
+    schema: Option<String>,
+    /// Whether the pool's own row has been seen, and matches.
+    pool_exists: bool,
 }
 
 impl Address {
     pub(super) fn open(&self, scope: Scope) -> PostgresStore {
-        PostgresStore { address: self.clone(), scope, connection: None }
+        PostgresStore { pool: POOLS.get(self), scope, schema: None, pool_exists: false }
     }
+}
+
+enum Value {
+    Text(String),
+    Int(i64),
 }
 
 fn column<'a, T: FromSql<'a>>(row: &'a Row, name: &str) -> Result<T> {
@@ -38,7 +54,7 @@ fn column<'a, T: FromSql<'a>>(row: &'a Row, name: &str) -> Result<T> {
 
 fn only(rows: &[Row]) -> Result<&Row> {
     rows.first().ok_or_else(|| {
-        GenerateError::new(ErrorCode::StoreCorrupt, "PostgreSQL: a row has vanished")
+        GenerateError::new(ErrorCode::StoreCorrupt, "PostgreSQL: a table or a row has vanished")
     })
 }
 
@@ -51,53 +67,65 @@ fn granted(row: &Row) -> Result<Option<Answer>> {
     }))
 }
 
+fn claim_or_renewal(terms: &Terms, rest: [Value; 3]) -> impl Iterator<Item = Value> {
+    let Terms { space, request, ceiling_ms, lease_ms, max_ahead_ms, .. } = *terms;
+    [space as i64, request as i64, ceiling_ms, lease_ms, max_ahead_ms]
+        .map(Int)
+        .into_iter()
+        .chain(rest)
+}
+
+fn answer(row: &Row, terms: &Terms) -> Result<Answer> {
+    Ok(granted(row)?.or(terms.skew(column(row, "now")?)).unwrap_or(Answer::Refused))
+}
+
 impl PostgresStore {
-    /// Runs a statement whose first parameter is the pool's or counter's name.
+    /// Runs a statement whose first parameter is the pool's or counter's name. The tables are found,
+    /// or made, for the first. If they have been dropped since, no statement gives a row.
     fn query(
         &mut self,
         statement: &str,
         rest: impl IntoIterator<Item = Value>,
     ) -> Result<Vec<Row>> {
-        let Self { address, scope, connection } = self;
+        let Self { pool, scope, schema, .. } = self;
+        let schema = match schema {
+            Some(schema) => schema,
+            None => schema.insert(pool.run(scope.timeout, async |client| {
+                tables::find_or_create(client, &pool.server).await
+            })?),
+        };
+        let statement = tables::qualify(statement, schema);
         let values: Vec<_> = [Text(scope.name.clone())].into_iter().chain(rest).collect();
-        reconnecting(
-            connection,
-            || Connection::open(address, scope.timeout),
-            |connection| connection.query(statement, &values),
-        )
+        let typed = values.iter().map(|value| match value {
+            Text(text) => (text as &(dyn ToSql + Sync), Type::TEXT),
+            Int(number) => (number as _, Type::INT8),
+        });
+        let typed: Vec<_> = typed.collect();
+        pool.run(scope.timeout, async |client| {
+            match retrying(async || client.query_typed(&statement, &typed).await).await {
+                Err(error) if is_missing_table(&error) => Ok(Vec::new()),
+                rows => rows.map_err(failure),
+            }
+        })
     }
 
-    /// Returns whether the pool exists.
     fn check_pool(&mut self) -> Result<bool> {
-        let Some(row) = self.query(sql::READ_POOL, [])?.pop() else { return Ok(false) };
-        check_format(column(&row, "format")?)?;
-        self.scope.check_key(column(&row, "key")?).map(|()| true)
+        if !self.pool_exists
+            && let Some(row) = self.query(sql::READ_POOL, [])?.pop()
+        {
+            check_format(column(&row, "format")?)?;
+            self.scope.check_key(column(&row, "key")?)?;
+            self.pool_exists = true;
+        }
+        Ok(self.pool_exists)
     }
 
-    fn add_slot(&mut self, space: u64) -> Result<()> {
+    fn enter_pool(&mut self) -> Result<()> {
         if !self.check_pool()? {
             self.query(sql::ADD_POOL, [Int(FORMAT), Text(self.scope.key.clone())])?;
             self.check_pool()?;
         }
-        self.query(sql::ADD_SLOT, [Int(space as i64), Int(Record::NEVER)]).map(drop)
-    }
-
-    fn extend(
-        &mut self,
-        statement: &str,
-        terms: &Terms,
-        rest: impl IntoIterator<Item = Value>,
-    ) -> Result<Answer> {
-        let common = [
-            terms.space as i64,
-            terms.request as i64,
-            terms.ceiling_ms,
-            terms.lease_ms,
-            terms.max_ahead_ms,
-        ];
-        let rows = self.query(statement, common.map(Int).into_iter().chain(rest))?;
-        let row = only(&rows)?;
-        Ok(granted(row)?.or(terms.skew(column(row, "now")?)).unwrap_or(Answer::Refused))
+        Ok(())
     }
 }
 
@@ -111,27 +139,28 @@ impl Store for PostgresStore {
             let Some(space) = column::<Option<i64>>(row, "space")? else { continue };
             let record = Record {
                 ceiling_ms: column(row, "ceiling_ms")?,
-                request: column::<i64>(row, "request")? as u64,
                 renewed_ms: column(row, "renewed_ms")?,
                 expires_ms: column(row, "expires_ms")?,
                 ..Record::NEW
             };
-            entries.push(Entry {
-                seen: record.seen(space as u64, now_ms),
-                holder: column(row, "holder")?,
-                expires_ms: Some(record.expires_ms),
-            });
+            entries.push(Entry::new(space as u64, &record, column(row, "holder")?, now_ms));
         }
         Ok(Listing { now_ms, entries })
     }
 
     fn claim(&mut self, terms: &Terms, _: Local) -> Result<Answer> {
-        self.add_slot(terms.space)?;
-        self.extend(sql::CLAIM, terms, [Int(terms.below_ms), Text(holder())])
+        self.enter_pool()?;
+        let values =
+            claim_or_renewal(terms, [Int(terms.below_ms), Text(holder()), Int(Record::NEVER)]);
+        answer(only(&self.query(sql::CLAIM, values)?)?, terms)
     }
 
     fn renew(&mut self, terms: &Terms, _: Local) -> Result<Answer> {
-        self.extend(sql::RENEW, terms, [Int(terms.token as i64)])
+        let rest = [terms.token as i64, terms.next_request as i64, terms.granted_ms].map(Int);
+        match self.query(sql::RENEW, claim_or_renewal(terms, rest))?.first() {
+            Some(row) if column(row, "intact")? => answer(row, terms),
+            _ => Ok(Answer::StateLost),
+        }
     }
 
     fn release(&mut self, terms: &Terms) -> Result<Answer> {
@@ -141,25 +170,29 @@ impl Store for PostgresStore {
             terms.token as i64,
             terms.ceiling_ms,
             Record::NEVER,
+            terms.next_request as i64,
         ];
         let rows = self.query(sql::RELEASE, values.map(Int))?;
         Ok(rows.first().map(granted).transpose()?.flatten().unwrap_or(Answer::Refused))
     }
 
     fn repair(&mut self, space: u64, _: Local) -> Result<bool> {
-        self.add_slot(space)?;
-        Ok(!self.query(sql::REPAIR, [Int(space as i64), Int(Record::NEVER)])?.is_empty())
+        self.enter_pool()?;
+        let values = || [Int(space as i64), Int(Record::NEVER)];
+        self.query(sql::ADD_SLOT, values())?;
+        Ok(!self.query(sql::REPAIR, values())?.is_empty())
     }
 
-    fn reserve(&mut self, start: u64, count: u64) -> Result<u64> {
-        let values = || [FORMAT, start as i64, count as i64].map(Int);
+    fn reserve(&mut self, block: &Block) -> Result<Option<u64>> {
+        let values =
+            || [FORMAT, block.start as i64, block.count as i64, block.granted as i64].map(Int);
         let mut rows = self.query(sql::RESERVE, values())?;
-        if rows.is_empty() {
+        if rows.is_empty() && block.granted == 0 {
             self.query(sql::ADD_COUNTER, [Int(FORMAT)])?;
             rows = self.query(sql::RESERVE, values())?;
         }
-        let row = only(&rows)?;
+        let Some(row) = rows.first() else { return Ok(None) };
         check_format(column(row, "format")?)?;
-        Ok(column::<i64>(row, "previous")? as u64)
+        Ok(Some(column::<i64>(row, "previous")? as u64))
     }
 }

@@ -1,114 +1,181 @@
-//! One connection to Redis: TLS, time-outs, the durability check and what its errors mean.
+//! Connecting to Redis: its URL, the check of its settings, and what its errors mean.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
+use redis::aio::MultiplexedConnection;
 use redis::{
-    Client, Connection, ConnectionInfo, InfoDict, RedisError, RedisResult, TlsCertificates,
+    AsyncConnectionConfig, ConnectionAddr, ConnectionInfo, InfoDict, RedisError, RedisResult,
 };
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::TcpStream;
+use tokio_rustls::TlsConnector;
 
 use crate::generate::Result;
-use crate::store::address::invalid;
-use crate::store::network::{Split, cryptography, read_roots};
+use crate::store::invalid_url;
+use crate::store::network::tls::{self, Check};
+use crate::store::network::{Server, checks_durability, refuse_parameter, split_query, within};
 use crate::{ErrorCode, GenerateError};
 
-/// The settings without which Redis may forget a write that it has acknowledged.
-const DURABLE: [(&str, &str); 4] = [
-    ("appendonly", "yes"),
-    ("appendfsync", "always"),
-    ("no-appendfsync-on-rewrite", "no"),
-    ("maxmemory-policy", "noeviction"),
+/// The settings without which Redis may forget a write that it has acknowledged, and how each value
+/// must start. The `volatile-` policies evict only keys that expire, and ours never do.
+const DURABLE: [(&str, &[&str]); 4] = [
+    ("appendonly", &["yes"]),
+    ("appendfsync", &["always"]),
+    ("no-appendfsync-on-rewrite", &["no"]),
+    ("maxmemory-policy", &["noeviction", "volatile-"]),
 ];
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Address {
-    info: ConnectionInfo,
+    /// As a `redis://` URL with no query.
+    url: String,
+    tls: bool,
     roots: Option<PathBuf>,
-    check_durability: bool,
+    checks_durability: bool,
 }
 
 impl Address {
-    pub(in crate::store) fn parse(url: &str) -> Result<Self> {
-        let split = Split::new(url, &["durability", "sslrootcert"])?;
-        let info = split.url.parse().ok().filter(|_| !split.url.contains('?'));
-        let info: ConnectionInfo = info.ok_or(invalid("expected redis://user:password@host:port/database, with only durability and sslrootcert as parameters"))?;
-        let roots = split.get("sslrootcert").map(PathBuf::from);
-        if roots.is_some() && matches!(info.addr(), redis::ConnectionAddr::Tcp(..)) {
-            return Err(invalid("sslrootcert needs rediss://"));
-        } else if split.get("durability").is_some_and(|value| value != "unchecked") {
-            return Err(invalid("durability can only be unchecked"));
+    /// `rest` is what follows the scheme's colon.
+    pub(in crate::store) fn parse(rest: &str, tls: bool) -> Result<Self> {
+        let (base, query) = split_query(rest)?;
+        let mut address =
+            Self { url: format!("redis:{base}"), tls, roots: None, checks_durability: true };
+        for (name, value) in url::form_urlencoded::parse(query.as_bytes()) {
+            match &*name {
+                "durability" => address.checks_durability = checks_durability(Some(&value))?,
+                "sslrootcert" if !tls => return Err(refuse_parameter(&name, "needs rediss://")),
+                "sslrootcert" => {
+                    address.roots = (value != "system").then(|| PathBuf::from(&*value))
+                }
+                _ => {
+                    return Err(refuse_parameter(
+                        &name,
+                        "is unknown; Redis takes durability and sslrootcert",
+                    ));
+                }
+            }
         }
-        Ok(Self { info, roots, check_durability: split.get("durability").is_none() })
+        address.info().map(|_| address)
     }
 
-    pub(super) fn connect(&self, timeout: Duration) -> Result<Connection> {
-        // The client takes the process's provider. It is an error only if there already is one.
-        _ = cryptography().install_default();
-        let root_cert = self.roots.as_deref().map(read_roots).transpose()?;
-        let connect = || {
-            let client = match root_cert {
-                Some(_) => Client::build_with_tls(
-                    self.info.clone(),
-                    TlsCertificates { client_tls: None, root_cert },
-                )?,
-                None => Client::open(self.info.clone())?,
-            };
-            let connection = client.get_connection_with_timeout(timeout)?;
-            connection.set_read_timeout(Some(timeout))?;
-            connection.set_write_timeout(Some(timeout)).map(|()| connection)
+    fn info(&self) -> Result<ConnectionInfo> {
+        self.url.parse().map_err(|_| {
+            invalid_url("expected redis://user:password@host:port/database, with one host")
+        })
+    }
+
+    async fn dial(&self) -> Result<MultiplexedConnection> {
+        let info = self.info()?;
+        let ConnectionAddr::Tcp(host, port) = info.addr() else {
+            return Err(ErrorCode::Internal.into());
         };
-        let mut connection = connect().map_err(failure)?;
-        if self.check_durability {
-            check_durability(&mut connection)?;
+        let unreachable = |error: std::io::Error| failure(error.into());
+        let socket = TcpStream::connect((&**host, *port)).await.map_err(unreachable)?;
+        socket.set_nodelay(true).map_err(unreachable)?;
+        if !self.tls {
+            return log_in(&info, socket).await;
         }
-        Ok(connection)
+        let connector =
+            TlsConnector::from(Arc::new(tls::config(Check::Name(self.roots.as_deref()), None)?));
+        let name =
+            host.clone().try_into().map_err(|_| invalid_url("TLS needs a valid host name"))?;
+        log_in(&info, connector.connect(name, socket).await.map_err(unreachable)?).await
     }
 }
 
-/// Hosted servers often rename or forbid a command. That is no reason to refuse them.
+async fn log_in(
+    info: &ConnectionInfo,
+    stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
+) -> Result<MultiplexedConnection> {
+    let config = AsyncConnectionConfig::new().set_response_timeout(None);
+    let opened = MultiplexedConnection::new_with_config(info.redis_settings(), stream, config);
+    let (connection, driver) = opened.await.map_err(failure)?;
+    tokio::spawn(driver);
+    Ok(connection)
+}
+
+impl Server for Address {
+    type Client = MultiplexedConnection;
+    const NAME: &str = "Redis";
+
+    async fn connect(&self, timeout: Duration) -> Result<Self::Client> {
+        within::<Self, _>(timeout, async {
+            let mut connection = self.dial().await?;
+            let info: Option<InfoDict> =
+                if_allowed(redis::cmd("INFO").query_async(&mut connection).await)?;
+            let mode: Option<String> =
+                info.and_then(|info| info.get("redis_mode").or(info.get("server_mode")));
+            match mode.as_deref() {
+                Some("cluster") => return Err(unsupported("Cluster")),
+                Some("sentinel") => return Err(unsupported("Sentinel")),
+                _ if self.checks_durability => check_durability(&mut connection).await?,
+                _ => {}
+            }
+            Ok(connection)
+        })
+        .await
+    }
+}
+
+/// `None` if the server renames the command or forbids it to this user.
 fn if_allowed<T>(result: RedisResult<T>) -> Result<Option<T>> {
     result.map(Some).or_else(|error| {
         if matches!(error.code(), Some("ERR" | "NOPERM")) { Ok(None) } else { Err(failure(error)) }
     })
 }
 
-fn check_durability(connection: &mut Connection) -> Result<()> {
-    let info: Option<InfoDict> = if_allowed(redis::cmd("INFO").query(connection))?;
-    let from_info = |name| match name {
-        "appendonly" => {
-            info.as_ref()?.get("aof_enabled").map(|on| if on { "yes" } else { "no" }.to_owned())
-        }
-        "maxmemory-policy" => info.as_ref()?.get("maxmemory_policy"),
-        _ => None,
-    };
-    for (name, needed) in DURABLE {
+async fn check_durability(connection: &mut MultiplexedConnection) -> Result<()> {
+    for (name, allowed) in DURABLE {
         let config: Option<HashMap<String, String>> =
-            if_allowed(redis::cmd("CONFIG").arg("GET").arg(name).query(connection))?;
-        let found = config.and_then(|mut config| config.remove(name)).or_else(|| from_info(name));
-        if let Some(found) = found.filter(|found| found != needed) {
-            return Err(GenerateError::new(
-                ErrorCode::StoreNotDurable,
-                format_args!("Redis has {name} {found}"),
-            ));
-        }
+            if_allowed(redis::cmd("CONFIG").arg("GET").arg(name).query_async(connection).await)?;
+        let cause = match config.and_then(|mut config| config.remove(name)) {
+            Some(found) if allowed.iter().any(|start| found.starts_with(start)) => continue,
+            Some(found) => format!("Redis has {name} {found}, and needs {}", allowed[0]),
+            None => {
+                format!("Redis does not show its {name}; allow CONFIG GET (+config|get in an ACL)")
+            }
+        };
+        return Err(GenerateError::new(ErrorCode::StoreNotDurable, cause));
     }
     Ok(())
 }
 
+fn unsupported(mode: &str) -> GenerateError {
+    GenerateError::new(
+        ErrorCode::StoreFailed,
+        format_args!(
+            "Redis {mode} is not supported, because a failover can lose writes; use a single server"
+        ),
+    )
+}
+
 pub(super) fn failure(error: RedisError) -> GenerateError {
-    let code = match error.code() {
-        Some("NOAUTH" | "WRONGPASS" | "NOPERM") => ErrorCode::StoreDenied,
-        Some("READONLY") => ErrorCode::StoreReadOnly,
-        Some("OOM") => ErrorCode::StoreFull,
-        Some("WRONGTYPE") => ErrorCode::StoreCorrupt,
-        Some("LOADING" | "BUSY" | "MASTERDOWN" | "TRYAGAIN" | "CLUSTERDOWN") => {
-            ErrorCode::StoreUnreachable
-        }
-        Some(_) => ErrorCode::StoreFailed,
-        None if error.kind() == redis::ErrorKind::AuthenticationFailed => ErrorCode::StoreDenied,
-        // After any such error a reply may still be on its way, so the connection must not be reused.
-        None => ErrorCode::StoreUnreachable,
+    // Before Redis 7, a command that fails inside a script has the code ERR, and its own in the text.
+    let detail = error.detail().unwrap_or_default();
+    let is = |code: &str| error.code() == Some(code) || detail.contains(&format!("{code} "));
+    let is_any = |codes: &[&str]| codes.iter().any(|code| is(code));
+    let code = if is_any(&["MOVED", "ASK", "CLUSTERDOWN"]) {
+        return unsupported("Cluster");
+    } else if is_any(&["NOPERM", "ACL failure in", "The user executing the script"]) {
+        let cause = format_args!("Redis: the user's ACL refuses this ({detail})");
+        return GenerateError::new(ErrorCode::StoreDenied, cause);
+    } else if is_any(&["NOAUTH", "WRONGPASS"])
+        || error.kind() == redis::ErrorKind::AuthenticationFailed
+    {
+        ErrorCode::StoreDenied
+    } else if is("READONLY") {
+        ErrorCode::StoreReadOnly
+    } else if is("OOM") {
+        ErrorCode::StoreFull
+    } else if is("WRONGTYPE") {
+        ErrorCode::StoreCorrupt
+    } else if is_any(&["LOADING", "BUSY", "MASTERDOWN", "TRYAGAIN"]) || error.code().is_none() {
+        ErrorCode::StoreUnreachable
+    } else {
+        ErrorCode::StoreFailed
     };
     GenerateError::new(code, format_args!("Redis: {error}"))
 }

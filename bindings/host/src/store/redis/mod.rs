@@ -2,24 +2,27 @@
 
 mod connection;
 
-use flakeline_core::generate::{Answer, MAX_VALUE, Record, Terms};
-use redis::{Connection, FromRedisValue, Script, ToRedisArgs};
+use std::sync::Arc;
+
+use flakeline_core::generate::{Answer, Block, MAX_VALUE, Record, Terms};
+use redis::{FromRedisValue, Script, ToRedisArgs};
 
 pub(crate) use self::connection::Address;
-use super::network::reconnecting;
+use super::network::{Pool, Pools};
 use super::{Entry, FORMAT, Listing, Local, Scope, Store, check_format, holder};
 use crate::generate::Result;
 use crate::{ErrorCode, GenerateError};
 
+static POOLS: Pools<Address> = Pools::new();
+
 pub(super) struct RedisStore {
-    address: Address,
+    pool: Arc<Pool<Address>>,
     scope: Scope,
-    connection: Option<Connection>,
 }
 
 impl Address {
     pub(super) fn open(&self, scope: Scope) -> RedisStore {
-        RedisStore { address: self.clone(), scope, connection: None }
+        RedisStore { pool: POOLS.get(self), scope }
     }
 }
 
@@ -59,20 +62,19 @@ impl RedisStore {
         let script = Script::new(source);
         let mut call = script.key(self.key(kind));
         call.arg(arguments);
-        let connect = || self.address.connect(self.scope.timeout);
-        reconnecting(&mut self.connection, connect, |connection| {
-            call.invoke(connection).map_err(connection::failure)
+        self.pool.run(self.scope.timeout, async |connection| {
+            call.invoke_async(connection).await.map_err(connection::failure)
         })
     }
 
     /// Returns the verdict, the server's clock and the operation's own values.
     fn on_pool(&mut self, operation: &str, terms: &Terms) -> Result<(String, i64, Vec<String>)> {
-        let Terms { space, request, token, ceiling_ms, lease_ms, max_ahead_ms, below_ms } = *terms;
+        let Terms { space, request, next_request, token, granted_ms, .. } = *terms;
         let pool = (operation, FORMAT, self.scope.key.clone(), Record::NEVER);
         let arguments = (
             pool,
-            (space, request, holder(), token),
-            (ceiling_ms, lease_ms, max_ahead_ms, below_ms),
+            (space, request, next_request, holder(), token),
+            (terms.ceiling_ms, granted_ms, terms.lease_ms, terms.max_ahead_ms, terms.below_ms),
         );
         let (verdict, now_ms, format, key, values): (_, _, String, String, _) =
             self.run(include_str!("pool.lua"), "pool", arguments)?;
@@ -84,6 +86,7 @@ impl RedisStore {
         let (verdict, now_ms, values) = self.on_pool(operation, terms)?;
         match (&*verdict, values.first().and_then(|text| parse(text))) {
             ("granted", Some((record, _))) => Ok(record.granted()),
+            ("lost", _) => Ok(Answer::StateLost),
             ("refused", _) => {
                 Ok(terms.skew(now_ms).filter(|_| operation != "release").unwrap_or(Answer::Refused))
             }
@@ -98,11 +101,10 @@ impl Store for RedisStore {
         let records =
             values.as_chunks().0.iter().filter(|[field, _]| field != "format" && field != "key");
         let entries = records.map(|[space, text]| {
-            let (record, holder) = parse(text)?;
-            Some(Entry {
-                seen: record.seen(space.parse().ok()?, now_ms),
-                holder: holder.into(),
-                expires_ms: Some(record.expires_ms),
+            let space = space.parse().ok()?;
+            Some(match parse(text) {
+                Some((record, holder)) => Entry::new(space, &record, holder, now_ms),
+                None => Entry::damaged(space, self.corrupt("pool")),
             })
         });
         Ok(Listing {
@@ -127,17 +129,16 @@ impl Store for RedisStore {
         Ok(self.change("repair", &Terms { space, ..Terms::default() })? != Answer::Refused)
     }
 
-    fn reserve(&mut self, start: u64, count: u64) -> Result<u64> {
-        let (format, previous): (String, String) = self.run(
-            include_str!("counter.lua"),
-            "counter",
-            (FORMAT, start - 1, count, MAX_VALUE - count),
-        )?;
+    fn reserve(&mut self, block: &Block) -> Result<Option<u64>> {
+        let arguments =
+            (FORMAT, block.start - 1, block.count, MAX_VALUE - block.count, block.granted);
+        let (format, previous): (String, String) =
+            self.run(include_str!("counter.lua"), "counter", arguments)?;
         check_format(format.parse().map_err(|_| self.corrupt("counter"))?)?;
-        previous
-            .parse()
-            .ok()
-            .filter(|&previous| previous <= MAX_VALUE)
-            .ok_or_else(|| self.corrupt("counter"))
+        match previous.parse() {
+            Ok(previous @ ..=MAX_VALUE) => Ok(Some(previous)),
+            _ if previous == "lost" => Ok(None),
+            _ => Err(self.corrupt("counter")),
+        }
     }
 }

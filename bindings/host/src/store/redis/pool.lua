@@ -14,9 +14,9 @@ if operation == 'list' then
   return { 'listed', now, format, key, redis.call('HGETALL', KEYS[1]) }
 end
 
-local space, request, holder = ARGV[5], ARGV[6], ARGV[7]
-local token, wanted, lease, max_ahead, below =
-  tonumber(ARGV[8]), tonumber(ARGV[9]), tonumber(ARGV[10]), tonumber(ARGV[11]), tonumber(ARGV[12])
+local space, request, next_request, holder = ARGV[5], ARGV[6], ARGV[7], ARGV[8]
+local token, wanted, granted, lease, max_ahead, below =
+  ARGV[9] + 0, ARGV[10] + 0, ARGV[11] + 0, ARGV[12] + 0, ARGV[13] + 0, ARGV[14] + 0
 
 local r = { ceiling = never, previous = never, token = 0, request = '0', renewed = never, expires = never, holder = '' }
 local stored = redis.call('HGET', KEYS[1], space)
@@ -28,7 +28,7 @@ if stored then
     return reply('corrupt')
   end
 end
-local held = r.token == token and r.request == request
+local held = r.token == token and (r.request == request or r.request == next_request)
 
 if operation == 'release' then
   if not held then return reply('refused') end
@@ -37,9 +37,12 @@ elseif operation == 'repair' then
   if r.expires > now then return reply('refused') end
   r.ceiling, r.request, r.expires = now, '0', never
 else
+  local behind = r.token < token or (r.token == token and r.request ~= '0' and r.ceiling < granted)
+  if operation == 'renew' and behind then return reply('lost') end
   if wanted > now + max_ahead then return reply('refused') end
   if operation == 'renew' then
     if not held then return reply('refused') end
+    r.request = next_request
   elseif r.request ~= request then
     if r.expires > now or r.ceiling >= below then return reply('refused') end
     r.token, r.request, r.previous, r.holder = r.token + 1, request, r.ceiling, holder

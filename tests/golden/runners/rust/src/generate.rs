@@ -66,6 +66,8 @@ fn stats(stats: Stats) -> Value {
     let mut all: Value = stats.counters().filter(|(name, _)| *name != "waited_ms").collect();
     all["failures"] = stats.failures.iter().map(|(code, count)| (code.as_str(), *count)).collect();
     all["slot"] = json!(stats.slot);
+    all["last_error"] = json!(stats.last_error.map(|code| code.as_str()));
+    all["headroom_ms"] = json!(stats.headroom_ms);
     all
 }
 

@@ -1,0 +1,156 @@
+//! The few connections that all of a process's generators share for one server.
+
+use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
+use std::time::Duration;
+
+use boot_time::Instant;
+use tokio::runtime::{Builder, Runtime};
+
+use crate::generate::Result;
+use crate::process::PerProcess;
+use crate::{ErrorCode, GenerateError, lock};
+
+const MAX_CONNECTIONS: usize = 4;
+
+/// A connection that has been idle for longer is replaced: a firewall may have dropped it in silence.
+const MAX_IDLE: Duration = Duration::from_secs(30);
+
+/// How to reach a server. Equal values share their connections.
+pub(in crate::store) trait Server: Clone + PartialEq + Send + Sync {
+    type Client: Send;
+    const NAME: &str;
+
+    /// `timeout` limits each step.
+    async fn connect(&self, timeout: Duration) -> Result<Self::Client>;
+}
+
+pub(in crate::store) async fn within<S: Server, T>(
+    timeout: Duration,
+    work: impl Future<Output = Result<T>>,
+) -> Result<T> {
+    tokio::time::timeout(timeout, work).await.unwrap_or_else(|_| {
+        Err(GenerateError::new(ErrorCode::StoreUnreachable, format_args!("{}: timed out", S::NAME)))
+    })
+}
+
+/// Each connection has a runtime of its own, which runs only while a store's thread uses it.
+struct Connection<C> {
+    client: C,
+    runtime: Runtime,
+    used_at: Instant,
+}
+
+struct State<C> {
+    idle: Vec<Connection<C>>,
+    busy: usize,
+    /// How often the server has proved unreachable, and the latest error.
+    outages: (u64, Option<GenerateError>),
+}
+
+pub(in crate::store) struct Pool<S: Server> {
+    pub server: S,
+    state: Mutex<State<S::Client>>,
+    freed: Condvar,
+}
+
+/// Every pool of one kind of server. A forked child starts with none.
+pub(in crate::store) struct Pools<S: Server>(PerProcess<Mutex<Vec<Weak<Pool<S>>>>>);
+
+impl<S: Server> Pools<S> {
+    pub const fn new() -> Self {
+        Self(PerProcess::new())
+    }
+
+    pub fn get(&self, server: &S) -> Arc<Pool<S>> {
+        let mut pools = lock(self.0.get_or_init(Mutex::default));
+        pools.retain(|pool| pool.strong_count() > 0);
+        let open = pools.iter().filter_map(Weak::upgrade).find(|pool| pool.server == *server);
+        open.unwrap_or_else(|| {
+            let state = State { idle: Vec::new(), busy: 0, outages: (0, None) }.into();
+            let pool = Arc::new(Pool { server: server.clone(), state, freed: Condvar::new() });
+            pools.push(Arc::downgrade(&pool));
+            pool
+        })
+    }
+}
+
+/// The right to use one connection, given back even after a panic.
+struct Turn<'a, S: Server>(&'a Pool<S>, Option<Connection<S::Client>>);
+
+impl<S: Server> Drop for Turn<'_, S> {
+    fn drop(&mut self) {
+        let mut state = lock(&self.0.state);
+        state.busy -= 1;
+        state.idle.extend(self.1.take());
+        self.0.freed.notify_one();
+    }
+}
+
+fn code<T>(result: &Result<T>) -> Option<ErrorCode> {
+    result.as_ref().err().map(GenerateError::code)
+}
+
+/// After a failover the old primary answers, but only to refuse writes.
+fn spoils_connection<T>(result: &Result<T>) -> bool {
+    matches!(code(result), Some(ErrorCode::StoreUnreachable | ErrorCode::StoreReadOnly))
+}
+
+impl<S: Server> Pool<S> {
+    /// Runs an operation, which may be repeated, on one of the connections.
+    pub fn run<T>(
+        &self,
+        timeout: Duration,
+        operation: impl AsyncFn(&mut S::Client) -> Result<T>,
+    ) -> Result<T> {
+        let mut turn = self.take_turn()?;
+        let attempt = |turn: &mut Turn<S>, mut open: Connection<S::Client>| {
+            let result =
+                open.runtime.block_on(within::<S, _>(timeout, operation(&mut open.client)));
+            open.used_at = Instant::now();
+            turn.1 = Some(open).filter(|_| !spoils_connection(&result));
+            result
+        };
+        let started = Instant::now();
+        let reused = turn.1.take().filter(|open| open.used_at.elapsed() < MAX_IDLE);
+        // A connection that fails at once was closed while it was idle, and a new one may work.
+        let result = reused
+            .map(|open| attempt(&mut turn, open))
+            .filter(|result| !spoils_connection(result) || started.elapsed() >= timeout)
+            .unwrap_or_else(|| attempt(&mut turn, self.connect(timeout)?));
+        if code(&result) == Some(ErrorCode::StoreUnreachable) {
+            let mut state = lock(&self.state);
+            state.outages = (state.outages.0 + 1, result.as_ref().err().cloned());
+            state.idle.clear();
+            self.freed.notify_all();
+        }
+        result
+    }
+
+    /// Those who queue share an outage's error, or each would wait for a timeout of its own.
+    fn take_turn(&self) -> Result<Turn<'_, S>> {
+        let state = lock(&self.state);
+        let outages = state.outages.0;
+        let must_wait =
+            |state: &mut State<_>| state.busy == MAX_CONNECTIONS && state.outages.0 == outages;
+        let mut state =
+            self.freed.wait_while(state, must_wait).unwrap_or_else(PoisonError::into_inner);
+        if let Some(error) = state.outages.1.as_ref().filter(|_| state.outages.0 != outages) {
+            return Err(error.clone());
+        }
+        state.busy += 1;
+        Ok(Turn(self, state.idle.pop()))
+    }
+
+    fn connect(&self, timeout: Duration) -> Result<Connection<S::Client>> {
+        let runtime = Builder::new_current_thread().enable_all().build();
+        let runtime = runtime.map_err(|error| GenerateError::new(ErrorCode::StoreFailed, error))?;
+        match runtime.block_on(self.server.connect(timeout)) {
+            Ok(client) => Ok(Connection { client, runtime, used_at: Instant::now() }),
+            Err(error) => {
+                // Dropping it would wait for a name lookup that hangs.
+                runtime.shutdown_background();
+                Err(error)
+            }
+        }
+    }
+}
