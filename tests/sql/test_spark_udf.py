@@ -41,5 +41,5 @@ def test_shards_are_the_golden_ones(session):
 
 
 def test_a_float_column_fails_the_job(session):
-    with pytest.raises(Exception, match="FlakelineError: the ID went through a float"):
+    with pytest.raises(Exception, match="InputError: the ID went through a float"):
         table(session, "DOUBLE", [X]).select(EXAMPLE["decoded"]("id", "twitter")).collect()

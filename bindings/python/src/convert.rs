@@ -89,9 +89,28 @@ fn other_id(value: &Bound<'_, PyAny>) -> Outcome<Id> {
     }
     match any_integer(value)? {
         Some(int) => Ok(integer_id(int)?),
+        None if is_decimal(value)? => decimal_id(value),
         None if is_float(value)? => Err(ErrorCode::IdLostPrecision.into()),
         None => Err(wrong_type(value, "an ID as an int or str").into()),
     }
+}
+
+fn is_decimal(value: &Bound<'_, PyAny>) -> PyResult<bool> {
+    static DECIMAL: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+    value.is_instance(DECIMAL.import(value.py(), "decimal", "Decimal")?)
+}
+
+/// A `Decimal`, as drivers give for `NUMERIC`, is read as its text. One that has been rounded keeps
+/// its exponent there, and is refused.
+fn decimal_id(value: &Bound<'_, PyAny>) -> Outcome<Id> {
+    // With many places, a zero is written like `0E-9`.
+    if value.is_truthy()? { Ok(whole_id(text(&value.str()?)?.as_bytes())?) } else { Ok(Id(0)) }
+}
+
+/// An ID from a decimal type's text, which may end in a point and zeros.
+pub fn whole_id(text: &[u8]) -> flakeline::Result<Id> {
+    let point = text.iter().rposition(|&byte| byte != b'0').filter(|&at| text[at] == b'.');
+    flakeline::parse_id(&text[..point.unwrap_or(text.len())], flakeline::Encoding::Decimal)
 }
 
 /// Unix milliseconds, from an integer or an aware `datetime`.

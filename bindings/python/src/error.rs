@@ -2,10 +2,11 @@
 
 use arrow_schema::ArrowError;
 use flakeline::{Error, ErrorCode, GenerateError};
-use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
-use pyo3::types::PyType;
+use pyo3::types::PyString;
+
+use crate::memory;
 
 pub type Outcome<T> = Result<T, Failure>;
 
@@ -43,40 +44,43 @@ impl From<PyErr> for Failure {
 impl From<Failure> for PyErr {
     #[cold]
     fn from(failure: Failure) -> Self {
-        match failure {
-            Failure::Python(error) => error,
-            Failure::Refused(error) => Python::attach(|py| {
-                exception(py, &report(error)).map_or_else(|other| other, PyErr::from_value)
-            }),
-            Failure::Generator(error) => Python::attach(|py| {
-                generator_exception(py, &error).map_or_else(|other| other, PyErr::from_value)
-            }),
+        let (error, message) = match failure {
+            Failure::Python(error) => return error,
+            Failure::Refused(error) => (error, error.to_string()),
+            Failure::Generator(error) => (error.error(), error.to_string()),
+        };
+        if error.code() == ErrorCode::OutOfMemory {
+            return PyMemoryError::new_err(message);
         }
+        Python::attach(|py| {
+            // Not cached, since a fork could inherit the cache's lock from another thread.
+            let made = classes(py).and_then(|classes| exception(&classes, error, &message));
+            made.map_or_else(|other| other, PyErr::from_value)
+        })
     }
 }
 
-/// The arguments of `FlakelineError`: message, code, position, row and distance.
-pub type Report = (String, String, Option<usize>, Option<usize>, Option<u64>);
-
-pub fn report(error: Error) -> Report {
-    let code = error.code().as_str().to_owned();
-    (error.to_string(), code, error.position(), error.row(), error.distance_ms())
+/// The module that has the exceptions' classes.
+pub fn classes(py: Python<'_>) -> PyResult<Bound<'_, PyModule>> {
+    py.import("flakeline._error")
 }
 
-/// A new `FlakelineError`.
-pub fn exception<'py>(py: Python<'py>, report: &Report) -> PyResult<Bound<'py, PyAny>> {
-    static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-    CLASS.import(py, "flakeline._error", "FlakelineError")?.call1(report.clone())
-}
-
-/// The class is not cached, since a fork could inherit the cache's lock from another thread.
-fn generator_exception<'py>(py: Python<'py>, error: &GenerateError) -> PyResult<Bound<'py, PyAny>> {
-    let (classes, message) = (py.import("flakeline._error")?, error.to_string());
-    let (_, code, position, row, distance_ms) = report(error.error());
+/// A new `InputError` or `GenerationError`.
+pub fn exception<'py>(
+    classes: &Bound<'py, PyModule>,
+    error: Error,
+    message: &str,
+) -> PyResult<Bound<'py, PyAny>> {
+    let py = classes.py();
+    let text = |text: &str| PyString::from_bytes(py, text.as_bytes());
+    let number = |n: Option<usize>| n.map(|n| memory::int(py, n as i64)).transpose();
+    let (message, code) = (text(message)?, text(error.code().as_str())?);
     if error.code().is_input() {
-        classes.call_method1("FlakelineError", (message, code, position, row, distance_ms))
+        let (position, row) = (number(error.position())?, number(error.row())?);
+        classes
+            .call_method1(text("InputError")?, (message, code, position, row, error.distance_ms()))
     } else {
-        classes.call_method1("GenerationError", (message, code, distance_ms))
+        classes.call_method1("GenerationError", (message, code, error.distance_ms()))
     }
 }
 

@@ -22,7 +22,7 @@ macro_rules! set {
     )+};
 }
 
-fn amount(value: &Bound<'_, PyAny>) -> Outcome<u64> {
+pub fn amount(value: &Bound<'_, PyAny>) -> Outcome<u64> {
     convert::non_negative(value, ErrorCode::ArgumentInvalid)
 }
 
@@ -52,7 +52,7 @@ fn refuse_pickling(class: &str) -> PyResult<()> {
 /// Issues IDs that never repeat within one pool of one store. Share one between threads. In a
 /// forked child it takes a lease of its own, or fails.
 #[pyclass(module = "flakeline", frozen)]
-pub struct IdGenerator(Opened);
+pub struct IdGenerator(pub Opened);
 
 impl IdGenerator {
     #[inline]
@@ -61,7 +61,7 @@ impl IdGenerator {
     }
 }
 
-// `next` is in `quick.rs`.
+// `next` is in `quick.rs`, and both generators' coroutines are in `_async.py`.
 #[pymethods]
 impl IdGenerator {
     /// Leases a slot, and waits until the clock is past its last holder's ceiling. One of `slot`,
@@ -70,7 +70,7 @@ impl IdGenerator {
     #[pyo3(signature = (
         layout, *, slot=None, slots=None, fields=None, store=None, pool=None, on_rollback=None,
         max_wait_ms=None, max_lead_ms=None, max_skew_ms=None, window_ms=None, lease_ms=None,
-        timeout_ms=None, open_timeout_ms=None, clock=None,
+        timeout_ms=None, open_timeout_ms=None, clock=None, _wait=true,
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn open(
@@ -90,6 +90,7 @@ impl IdGenerator {
         timeout_ms: Option<&Bound<'_, PyAny>>,
         open_timeout_ms: Option<&Bound<'_, PyAny>>,
         clock: Option<&ManualClock>,
+        _wait: bool,
     ) -> Outcome<Self> {
         let (layout, mut options) = (layout_or_text(layout)?, IdOptions::new());
         set!(options, convert::unsigned => slot);
@@ -108,7 +109,7 @@ impl IdGenerator {
         if let Some(clock) = clock {
             options = options.clock(clock.0.clone());
         }
-        Opened::new(class.py(), Generator::ids(&layout, options)?).map(Self)
+        Opened::new(class.py(), Generator::ids(&layout, options)?, _wait).map(Self)
     }
 
     /// The whole of `next`, for when its lock-free path gives nothing.
@@ -122,7 +123,7 @@ impl IdGenerator {
     }
 
     /// The next `count` IDs, at most 10,000,000: all of them, or an error and none.
-    fn take(&self, count: &Bound<'_, PyAny>) -> Outcome<Vec<u64>> {
+    fn take<'py>(&self, count: &Bound<'py, PyAny>) -> Outcome<Bound<'py, PyList>> {
         self.0.take(count.py(), amount(count)?)
     }
 
@@ -159,13 +160,16 @@ impl IdGenerator {
 /// Issues numbers from blocks of a named counter, with no clock: unique, and increasing within one
 /// generator, with gaps. Share one between threads. A forked child reserves blocks of its own.
 #[pyclass(module = "flakeline", frozen)]
-pub struct SegmentGenerator(Opened);
+pub struct SegmentGenerator(pub Opened);
 
 #[pymethods]
 impl SegmentGenerator {
     /// Reserves the first block. No number is below `start`. `None` means the default.
     #[classmethod]
-    #[pyo3(signature = (name, *, store=None, start=None, step=None, max_step=None, timeout_ms=None))]
+    #[pyo3(signature = (
+        name, *, store=None, start=None, step=None, max_step=None, timeout_ms=None, _wait=true,
+    ))]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn open(
         class: &Bound<'_, PyType>,
         name: &Bound<'_, PyString>,
@@ -174,11 +178,12 @@ impl SegmentGenerator {
         step: Option<&Bound<'_, PyAny>>,
         max_step: Option<&Bound<'_, PyAny>>,
         timeout_ms: Option<&Bound<'_, PyAny>>,
+        _wait: bool,
     ) -> Outcome<Self> {
         let (name, mut options) = (convert::text(name)?, SegmentOptions::new());
         set!(options, convert::text => store);
         set!(options, amount => start, step, max_step, timeout_ms);
-        Opened::new(class.py(), Generator::segments(name, options)?).map(Self)
+        Opened::new(class.py(), Generator::segments(name, options)?, _wait).map(Self)
     }
 
     /// The next number. It waits only if the store has not kept up.
@@ -187,7 +192,7 @@ impl SegmentGenerator {
     }
 
     /// The next `count` numbers, at most 10,000,000: all of them, or an error and none.
-    fn take(&self, count: &Bound<'_, PyAny>) -> Outcome<Vec<u64>> {
+    fn take<'py>(&self, count: &Bound<'py, PyAny>) -> Outcome<Bound<'py, PyList>> {
         self.0.take(count.py(), amount(count)?)
     }
 

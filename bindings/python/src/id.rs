@@ -192,8 +192,8 @@ pub fn shard(id: &Bound<'_, PyAny>, count: &Bound<'_, PyAny>, errors: &str) -> O
     flakeline::shard_many::<u64>(&[], count, &mut [], Rows::All)?;
     let mut out = Room::new(input.expected)?;
     let frame = input.ids(|ids, rows| match ids {
-        IdRows::Signed(ids) => flakeline::shard_many(&ids, count, out.grow(ids.len()), rows),
-        IdRows::Unsigned(ids) => flakeline::shard_many(&ids, count, out.grow(ids.len()), rows),
+        IdRows::Signed(ids) => flakeline::shard_many(&ids, count, out.grow(ids.len())?, rows),
+        IdRows::Unsigned(ids) => flakeline::shard_many(&ids, count, out.grow(ids.len())?, rows),
     })?;
     Ok(Column::new(Values::small(out), frame).into_py_any(py)?)
 }

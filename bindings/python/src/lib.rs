@@ -10,11 +10,14 @@ mod error;
 mod generate;
 mod headers;
 mod id;
+mod memory;
 mod order;
 mod parts;
+mod poll;
 mod quick;
 mod rows;
 mod stats;
+mod thread_exit;
 mod time;
 mod timing;
 mod vector;
@@ -44,6 +47,7 @@ mod _native {
         id::{Capacity, Layout, format_id, parse_id, shard},
         order::{Lifecycle, check_version, idempotency_key, partition},
         parts::{Guess, Parts, guess_layouts},
+        poll::{PendingTake, poll_close},
         run_command,
         stats::Stats,
         time::{

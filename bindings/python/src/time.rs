@@ -37,7 +37,7 @@ pub fn format_timestamps(times: &Bound<'_, PyAny>, errors: &str) -> Outcome<Colu
     let input = Input::new(times, Wanted::Times, errors)?;
     let mut out = Room::new(input.expected)?;
     let frame = input
-        .times(|times, rows| flakeline::format_timestamps(times, out.grow(times.len()), rows))?;
+        .times(|times, rows| flakeline::format_timestamps(times, out.grow(times.len())?, rows))?;
     Ok(Column::new(Values::Texts(Texts::new(out)), frame))
 }
 
@@ -51,10 +51,10 @@ pub fn parse_timestamps(texts: &Bound<'_, PyAny>, strict: bool, errors: &str) ->
     let syntax = syntax(strict);
     let frame = input.texts(|texts, rows| match texts {
         TextRows::Even(texts) => {
-            flakeline::parse_timestamps(texts, syntax, out.grow(texts.len()), rows)
+            flakeline::parse_timestamps(texts, syntax, out.grow(texts.len())?, rows)
         }
         TextRows::Any(texts) => {
-            flakeline::parse_timestamps(&texts, syntax, out.grow(texts.len()), rows)
+            flakeline::parse_timestamps(&texts, syntax, out.grow(texts.len())?, rows)
         }
     })?;
     Ok(Column::new(Values::Instants(out.finish().into()), frame))

@@ -1,7 +1,7 @@
 //! What timing headers say, as immutable records.
 
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDict, PyList, PyTuple, PyType};
+use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyList, PyTuple, PyType};
 
 use crate::convert::Reduced;
 
@@ -101,7 +101,7 @@ record! {
         code: String,
         /// The header that it is about, if one.
         header: Option<String>,
-        /// That header's value as it arrived, if the anomaly is about that.
+        /// The first 256 bytes of that header's value, if the anomaly is about that.
         raw: Option<Vec<u8>>,
         /// The negative value before clamping, the large value, or the total less processing and
         /// wait.
@@ -137,12 +137,21 @@ record! {
 record! {
     /// What to put on an outgoing message.
     Sent {
-        /// The other incoming headers, then the timing headers, as a new list.
+        /// The forwarded headers, the stage's own, then the timing headers, as a new list.
         headers: Vec<Py<PyAny>>,
         /// The values that were written.
         figures: Figures,
         /// What was wrong on arrival, then what is wrong now, as a new list.
         anomalies: Vec<Anomaly>,
+    }
+
+    /// The headers for kafka-python's producer. It cannot send a null value, so that becomes empty.
+    fn to_kafka_python<'py>(&self, py: Python<'py>) -> PyResult<Vec<(Bound<'py, PyAny>, Bound<'py, PyBytes>)>> {
+        let filled = |header: &Py<PyAny>| {
+            let (name, value): (_, Option<_>) = header.extract(py)?;
+            Ok((name, value.unwrap_or_else(|| PyBytes::new(py, b""))))
+        };
+        self.headers.iter().map(filled).collect()
     }
 }
 

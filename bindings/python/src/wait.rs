@@ -8,8 +8,10 @@ use flakeline::GenerateError;
 use flakeline::glue::{Generator, Pending};
 use flakeline_core::generate::check_take;
 use pyo3::prelude::*;
+use pyo3::types::PyList;
 
 use crate::error::{Failure, Outcome};
+use crate::memory;
 
 /// How long a wait goes on before Python's signal handlers get a turn.
 const SLICE: Duration = Duration::from_millis(20);
@@ -18,8 +20,11 @@ const SLICE: Duration = Duration::from_millis(20);
 pub struct Opened(pub Generator);
 
 impl Opened {
-    /// Waits until the generator can issue.
-    pub fn new(py: Python<'_>, generator: Generator) -> Outcome<Self> {
+    /// Waits until the generator can issue, unless that is left to `open_async`.
+    pub fn new(py: Python<'_>, generator: Generator, wait: bool) -> Outcome<Self> {
+        if !wait {
+            return Ok(Self(generator));
+        }
         let Err(failure) = fill(py, &generator, &mut []) else { return Ok(Self(generator)) };
         match failure {
             // Ctrl-C should not wait for a silent store to time out, so a thread does.
@@ -37,9 +42,11 @@ impl Opened {
         fill(py, &self.0, &mut value).map(|()| value[0])
     }
 
-    pub fn take(&self, py: Python<'_>, count: u64) -> Outcome<Vec<u64>> {
-        let mut values = vec![0; check_take(count)?];
-        fill(py, &self.0, &mut values).map(|()| values)
+    pub fn take<'py>(&self, py: Python<'py>, count: u64) -> Outcome<Bound<'py, PyList>> {
+        let mut values = memory::zeros(check_take(count)?)?;
+        fill(py, &self.0, &mut values)?;
+        // Generators issue nothing from 2^63 on.
+        Ok(memory::list(py, values.len(), |at| memory::int(py, values[at] as i64))?)
     }
 
     pub fn close(&self, py: Python<'_>) -> PyResult<()> {
@@ -65,7 +72,7 @@ fn fill(py: Python<'_>, generator: &Generator, out: &mut [u64]) -> Outcome<()> {
         return Ok(());
     }
     let pid = process::id();
-    arrange_exit(py, pid)?;
+    arrange_exit(py)?;
     while !py.detach(|| fill_for_a_slice(generator, &mut pending, out))? {
         py.check_signals()?;
         if process::id() != pid {
@@ -92,8 +99,9 @@ fn fill_for_a_slice(
 }
 
 /// Once in each process that leases, since every lease begins with a wait for the store.
-fn arrange_exit(py: Python<'_>, pid: u32) -> PyResult<()> {
+pub fn arrange_exit(py: Python<'_>) -> PyResult<()> {
     static ARRANGED_IN: AtomicU32 = AtomicU32::new(0);
+    let pid = process::id();
     if ARRANGED_IN.load(Relaxed) != pid {
         py.import("flakeline._exit")?.call_method0("arrange")?;
         ARRANGED_IN.store(pid, Relaxed);

@@ -5,9 +5,9 @@
 """
 
 # The native names are exported as they are: a Python wrapper would cost more than most calls.
-from flakeline import _native
+from flakeline import _async, _native
 from flakeline._codes import ErrorCode
-from flakeline._error import FlakelineError, GenerationError
+from flakeline._error import FlakelineError, GenerationError, InputError
 from flakeline._native import (
     Anomaly,
     Capacity,
@@ -57,6 +57,7 @@ __all__ = [
     "HybridClock",
     "HybridStamp",
     "IdGenerator",
+    "InputError",
     "LamportClock",
     "LamportStamp",
     "Layout",
@@ -83,3 +84,5 @@ __all__ = [
     "shard",
 ]
 __version__: str = _native.VERSION
+
+_async.install()

@@ -1,8 +1,8 @@
 """The exceptions for refused input, and for a generator that cannot issue."""
 
 
-class FlakelineError(ValueError):
-    """Input that Flakeline refuses. The message names the cause and the remedy."""
+class FlakelineError(Exception):
+    """The base of `InputError` and `GenerationError`. The message names the cause and the remedy."""
 
     # Tracebacks and pickles use the public name.
     __module__ = "flakeline"
@@ -34,20 +34,16 @@ class FlakelineError(ValueError):
         return type(self), (str(self), self.code), self.__dict__
 
 
-class GenerationError(RuntimeError):
+class InputError(FlakelineError, ValueError):
+    """Input that Flakeline refuses."""
+
+    __module__ = "flakeline"
+
+
+class GenerationError(FlakelineError, RuntimeError):
     """A generator cannot issue, because of its clock, lease or store. The call returned nothing."""
 
     __module__ = "flakeline"
 
-    code: str
-    """The stable name of the cause, one of `ErrorCode`'s values."""
-    distance_ms: int | None
-    """Where two clocks disagree: by how many milliseconds."""
-
     def __init__(self, message: str, code: str, distance_ms: int | None = None) -> None:
-        super().__init__(message)
-        self.code = code
-        self.distance_ms = distance_ms
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (str(self), self.code), self.__dict__
+        super().__init__(message, code, distance_ms=distance_ms)

@@ -1,5 +1,7 @@
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Coroutine, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
 from datetime import datetime as _datetime
+from decimal import Decimal
 from types import GenericAlias
 from typing import (
     Any,
@@ -16,7 +18,7 @@ from typing import (
     type_check_only,
 )
 
-from flakeline._error import FlakelineError
+from flakeline._error import InputError
 
 __all__ = [
     "VERSION",
@@ -35,6 +37,7 @@ __all__ = [
     "Lifecycle",
     "ManualClock",
     "Parts",
+    "PendingTake",
     "SegmentGenerator",
     "Sent",
     "Stage",
@@ -52,13 +55,14 @@ __all__ = [
     "parse_timestamp",
     "parse_timestamps",
     "partition",
+    "poll_close",
     "read_headers",
     "run_command",
     "shard",
 ]
 
 _T_co = TypeVar("_T_co", covariant=True)
-_Id: TypeAlias = SupportsIndex | str
+_Id: TypeAlias = SupportsIndex | str | Decimal
 _Instant: TypeAlias = SupportsIndex | _datetime
 _Encoding: TypeAlias = Literal["decimal", "hex", "crockford32", "base62", "shortcode"]
 _Dialect: TypeAlias = Literal["postgres", "duckdb", "spark"]
@@ -112,8 +116,8 @@ class Column(Generic[_T_co]):
         """
 
     @property
-    def errors(self) -> list[FlakelineError]:
-        """A `FlakelineError` for each row that `errors="null"` made `None`, in row order."""
+    def errors(self) -> list[InputError]:
+        """An `InputError` for each row that `errors="null"` made `None`, in row order."""
 
     def __arrow_c_array__(self, requested_schema: object = None) -> tuple[object, object]:
         """The column as an Arrow array. A consumer that wants another type casts it."""
@@ -153,8 +157,8 @@ class DecodedColumns:
         """The column of each other field, by name, from the most significant."""
 
     @property
-    def errors(self) -> list[FlakelineError]:
-        """A `FlakelineError` for each row that `errors="null"` made `None`, in row order."""
+    def errors(self) -> list[InputError]:
+        """An `InputError` for each row that `errors="null"` made `None`, in row order."""
 
     def to_pandas(self) -> Any:
         """The table as a new pandas DataFrame of nullable types, with the input's index if it had
@@ -305,7 +309,7 @@ def parse_id(text: str | bytes, encoding: _Encoding = "decimal") -> int:
     """Reads an ID written as `decimal`, `hex`, `crockford32`, `base62` or `shortcode`."""
 
 @overload
-def shard(id: int | str, count: SupportsIndex) -> int:  # type: ignore[overload-overlap]
+def shard(id: int | str | Decimal, count: SupportsIndex) -> int:  # type: ignore[overload-overlap]
     """Places an ID evenly in one of `count` shards, for 1 <= count < 2**31."""
 
 @overload
@@ -478,6 +482,24 @@ class VectorClock:
 def close_all() -> None:
     """Closes every generator of this process."""
 
+def poll_close(generator: IdGenerator | SegmentGenerator) -> bool:
+    """Starts to close a generator, and says whether that is over. It never waits."""
+
+@final
+class PendingTake:
+    """A `take` in progress. Taking nothing waits until the generator is open."""
+
+    def __new__(cls, generator: IdGenerator | SegmentGenerator, count: SupportsIndex) -> Self: ...
+    @property
+    def values(self) -> list[int]:
+        """The values taken so far."""
+
+    def poll(self) -> float | None:
+        """Never waits. Returns the seconds until the next poll, or `None` once `values` is whole."""
+
+@type_check_only
+class _Opening(Coroutine[Any, Any, _T_co], AbstractAsyncContextManager[_T_co, None]): ...
+
 @final
 class IdGenerator:
     """Issues IDs that never repeat within one pool of one store. Share one between threads. In a
@@ -526,6 +548,39 @@ class IdGenerator:
         expires.
         """
 
+    @classmethod
+    def open_async(
+        cls,
+        layout: Layout | str,
+        *,
+        slot: SupportsIndex | None = None,
+        slots: tuple[SupportsIndex, SupportsIndex] | None = None,
+        fields: Mapping[str, SupportsIndex] | None = None,
+        store: str | None = None,
+        pool: str | None = None,
+        on_rollback: Literal["refuse", "hold", "switch"] | None = None,
+        max_wait_ms: SupportsIndex | None = None,
+        max_lead_ms: SupportsIndex | None = None,
+        max_skew_ms: SupportsIndex | None = None,
+        window_ms: SupportsIndex | None = None,
+        lease_ms: SupportsIndex | None = None,
+        timeout_ms: SupportsIndex | None = None,
+        open_timeout_ms: SupportsIndex | None = None,
+        clock: ManualClock | None = None,
+    ) -> _Opening[Self]:
+        """`open`, without blocking the event loop. If cancelled, it gives its slot back."""
+
+    async def next_async(self) -> int:
+        """`next`, without blocking the event loop."""
+
+    async def take_async(self, count: SupportsIndex) -> list[int]:
+        """`take`, without blocking the event loop. If cancelled, it may leave a gap."""
+
+    async def close_async(self) -> None:
+        """`close`, without blocking the event loop. If cancelled, it goes on in the background."""
+
+    async def __aenter__(self) -> Self: ...
+    async def __aexit__(self, *_exception: object) -> None: ...
     def __enter__(self) -> Self: ...
     def __exit__(self, *_exception: object) -> None: ...
 
@@ -560,6 +615,30 @@ class SegmentGenerator:
     def close(self) -> None:
         """Stops issuing. What is left of its blocks becomes a gap."""
 
+    @classmethod
+    def open_async(
+        cls,
+        name: str,
+        *,
+        store: str | None = None,
+        start: SupportsIndex | None = None,
+        step: SupportsIndex | None = None,
+        max_step: SupportsIndex | None = None,
+        timeout_ms: SupportsIndex | None = None,
+    ) -> _Opening[Self]:
+        """`open`, without blocking the event loop. It can be cancelled."""
+
+    async def next_async(self) -> int:
+        """`next`, without blocking the event loop."""
+
+    async def take_async(self, count: SupportsIndex) -> list[int]:
+        """`take`, without blocking the event loop. If cancelled, it may leave a gap."""
+
+    async def close_async(self) -> None:
+        """`close`, without blocking the event loop. If cancelled, it goes on in the background."""
+
+    async def __aenter__(self) -> Self: ...
+    async def __aexit__(self, *_exception: object) -> None: ...
     def __enter__(self) -> Self: ...
     def __exit__(self, *_exception: object) -> None: ...
 
@@ -678,7 +757,12 @@ class Sent:
 
     @property
     def headers(self) -> list[tuple[str, bytes | None]]:
-        """The other incoming headers, then the timing headers, as a new list."""
+        """The forwarded headers, the stage's own, then the timing headers, as a new list."""
+
+    def to_kafka_python(self) -> list[tuple[str, bytes]]:
+        """The headers for kafka-python's producer. It cannot send a null value, so that becomes
+        empty.
+        """
 
     @property
     def figures(self) -> Figures:
@@ -754,7 +838,7 @@ class Anomaly:
 
     @property
     def raw(self) -> bytes | None:
-        """That header's value as it arrived, if the anomaly is about that."""
+        """The first 256 bytes of that header's value, if the anomaly is about that."""
 
     @property
     def value_ms(self) -> int | None:

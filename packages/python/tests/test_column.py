@@ -1,4 +1,6 @@
+import gc
 import pickle
+import weakref
 from datetime import datetime
 
 import numpy as np
@@ -119,6 +121,33 @@ def test_a_column_reads_like_its_list():
             column[row]
     with pytest.raises(TypeError):
         column[0] = 1
+
+
+@pytest.mark.parametrize("value", [5, 5.0, np.int8(5), "5", b"5", datetime(2025, 1, 1)])
+def test_comparing_a_column_with_one_value_says_how_to_convert(value):
+    column = TWITTER.decode_many([X]).sequence
+    for compare in (column.__eq__, column.__ne__):
+        with pytest.raises(TypeError, match="to_pandas"):
+            compare(value)
+
+
+def test_errors_are_built_once():
+    decoded = TWITTER.decode_many(["x"], errors="null")
+    assert decoded.errors is decoded.errors
+    assert decoded.sequence.errors[0] is decoded.sequence.errors[0]
+
+
+def test_raising_a_reported_error_leaks_nothing():
+    def fail():
+        decoded = TWITTER.decode_many(["x"], errors="null")
+        try:
+            raise decoded.errors[0]
+        except FlakelineError as error:
+            return weakref.ref(error)
+
+    error = fail()
+    gc.collect()
+    assert error() is None
 
 
 def test_a_long_column_has_a_short_repr():

@@ -302,7 +302,8 @@ def test_a_float_column_is_refused_whole_with_the_remedy(column, errors):
         (TWITTER.decode_many, pa.array([True]), "Boolean"),
         (TWITTER.decode_many, np.array([[X]]), "2 dimensions"),
         (TWITTER.decode_many, np.array([T], "M8[ms]"), "datetimes"),
-        (TWITTER.decode_many, pa.array([Decimal("1.0")]), "Decimal"),
+        (TWITTER.decode_many, pa.array([Decimal("1E+3")], pa.decimal128(9, -3)), "Decimal"),
+        (format_timestamps, pa.array([Decimal("1.0")]), "decimals"),
         (TWITTER.decode_many, pd.DataFrame({"7": [X]}), "one of its columns"),
         (TWITTER.decode_many, pl.DataFrame({"id": [X]}), "one of the table's columns"),
         (TWITTER.decode_many, pa.table({"id": [X]}), "one of the table's columns"),
@@ -317,6 +318,43 @@ def test_a_float_column_is_refused_whole_with_the_remedy(column, errors):
 def test_a_column_of_the_wrong_type_is_named(call, column, cause):
     with pytest.raises(TypeError, match=cause):
         call(column, errors="null")
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        decimals(pa.decimal128(38, 9)),
+        decimals(pa.decimal256(76, 38)),
+        lambda rows: pl.Series(decimals(pa.decimal128(38, 10))(rows)),
+        lambda rows: decimals(pa.decimal128(22, 2))(rows).dictionary_encode(),
+        lambda rows: decimals(pa.decimal128(22, 2))(rows).to_pandas(),
+        # As ADBC's driver gives PostgreSQL's NUMERIC.
+        lambda rows: pa.opaque(pa.string(), "numeric", "PostgreSQL").wrap_array(pa.array(rows)),
+    ],
+)
+def test_decimals_with_no_fraction_are_ids(make):
+    column = shard(make([f"{X}.00", None, str(2**64 - 1), "0", f"{X}.50", "-1"]), 99, errors="null")
+    assert column == shard([X, None, 2**64 - 1, 0, None, None], 99)
+    found = [(error.row, error.code) for error in column.errors]
+    assert found == [(4, "id_lost_precision"), (5, "id_negative")]
+
+
+def test_each_row_is_an_old_or_a_new_value_while_another_thread_writes():
+    ids, stop = np.full(100_000, X), threading.Event()
+
+    def write():
+        while not stop.is_set():
+            ids.fill(-1)
+            ids.fill(X)
+
+    thread = threading.Thread(target=write)
+    thread.start()
+    try:
+        for _ in range(20):
+            assert set(TWITTER.decode_many(ids, errors="null").unix_ms) <= {T, None}
+    finally:
+        stop.set()
+        thread.join()
 
 
 class Exporter:

@@ -8,6 +8,7 @@ from flakeline import (
     FlakelineError,
     GenerationError,
     IdGenerator,
+    InputError,
     Layout,
     ManualClock,
     SegmentGenerator,
@@ -103,6 +104,7 @@ def test_a_generation_error_is_no_value_error_and_pickles(store):
             ids.take(2)
     error = pickle.loads(pickle.dumps(caught.value))
     assert type(error) is GenerationError
+    assert isinstance(error, FlakelineError) and isinstance(error, RuntimeError)
     assert not isinstance(error, ValueError)
     assert (error.code, error.distance_ms, str(error)) == ("clock_rollback", 9, str(caught.value))
 
@@ -122,7 +124,7 @@ def test_a_generation_error_is_no_value_error_and_pickles(store):
     ],
 )
 def test_a_bad_option_is_refused_input(store, options, code):
-    with pytest.raises(FlakelineError) as caught:
+    with pytest.raises(InputError) as caught:
         IdGenerator.open("twitter", **{"store": store, **options})
     assert caught.value.code == code
     assert "hunter2" not in repr(caught.value)
@@ -139,6 +141,6 @@ def test_an_option_of_the_wrong_type_is_a_type_error(store, options):
 
 @pytest.mark.parametrize("count", [-1, 10_000_001, 10**30])
 def test_a_count_out_of_range_takes_nothing(generator, count):
-    with pytest.raises(FlakelineError) as caught:
+    with pytest.raises(InputError) as caught:
         generator.take(count)
     assert (caught.value.code, generator.stats().issued) == ("argument_invalid", 0)

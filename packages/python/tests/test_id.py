@@ -49,7 +49,7 @@ def test_numbers_that_are_not_ids_are_refused(id, code):
     assert (caught.value.code, caught.value.position) == (code, None)
 
 
-@pytest.mark.parametrize("id", [True, np.True_, None, b"1", Decimal(1), [1]])
+@pytest.mark.parametrize("id", [True, np.True_, None, b"1", [1]])
 def test_other_types_are_not_ids(id):
     with pytest.raises(TypeError, match="expected an ID"):
         TWITTER.decode(id)
@@ -111,3 +111,14 @@ def test_guessing_defaults_to_the_wall_clock():
     assert found["twitter"].parts == TWITTER.decode(X)
     assert found["twitter"].to_dict() == {"layout": "twitter", **TWITTER.decode(X).to_dict()}
     assert "twitter" not in [guess.preset for guess in guess_layouts(2**63 - 1)]
+
+
+@pytest.mark.parametrize("text", ["0", "0E-9", "1200", "1200.000", "18446744073709551615"])
+def test_a_decimal_with_no_fraction_is_an_id(text):
+    assert format_id(Decimal(text)) == str(int(Decimal(text)))
+
+
+@pytest.mark.parametrize("text", ["1.5", "1.89679E+18", "1.20E+30", "1E-10", "-1.0", "NaN"])
+def test_any_other_decimal_is_refused(text):
+    with pytest.raises(FlakelineError):
+        format_id(Decimal(text))

@@ -5,6 +5,7 @@ import flakeline
 import pytest
 from flakeline import (
     FlakelineError,
+    InputError,
     HybridStamp,
     LamportStamp,
     Layout,
@@ -81,7 +82,8 @@ def test_errors_are_value_errors_that_survive_pickling():
     with pytest.raises(ValueError) as caught:
         Layout("twitter").decode_many(["1", "12x"])
     error = pickle.loads(pickle.dumps(caught.value))
-    assert type(error) is FlakelineError
+    assert type(error) is InputError
+    assert isinstance(error, FlakelineError)
     assert str(error) == str(caught.value)
     assert (error.code, error.position, error.row) == ("id_invalid_character", 2, 1)
     assert error.distance_ms is None

@@ -5,7 +5,8 @@ use std::iter::once;
 use arrow_array::{RecordBatch, StructArray};
 use flakeline::{Columns, Field, Layout};
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyCapsule, PyDict, PyTuple, PyType};
+use pyo3::types::{IntoPyDict, PyCapsule, PyDict, PyList, PyTuple, PyType};
+use pyo3::{PyTraverseError, PyVisit};
 
 use super::{Column, Room, Values, export};
 use crate::convert::Reduced;
@@ -39,7 +40,7 @@ impl Filling {
         })
     }
 
-    fn extend(&mut self, piece: &[u32]) {
+    fn extend(&mut self, piece: &[u32]) -> flakeline::Result<()> {
         match self {
             Self::Small(values) => values.extend_from_slice(piece),
             Self::Wide(values) => values.extend(piece.iter().copied().map(i64::from)),
@@ -66,14 +67,14 @@ impl DecodedColumns {
         let frame = input.ids(|ids, rows| {
             piece.resize(ids.len() * (1 + fields.len()), 0);
             let (first, others) = piece.split_at_mut(ids.len());
-            let unix_ms = unix_ms.grow(ids.len());
+            let unix_ms = unix_ms.grow(ids.len())?;
             let out = Columns { unix_ms, sequence: first, fields: others };
             match &ids {
                 IdRows::Signed(ids) => layout.decode_many(ids, out, rows),
                 IdRows::Unsigned(ids) => layout.decode_many(ids, out, rows),
             }?;
             for (index, column) in once(&mut sequence).chain(&mut fields).enumerate() {
-                column.extend(&piece[index * ids.len()..][..ids.len()]);
+                column.extend(&piece[index * ids.len()..][..ids.len()])?;
             }
             Ok(())
         })?;
@@ -131,9 +132,9 @@ impl DecodedColumns {
         self.fields.iter().map(|(name, column)| (name, column)).into_py_dict(py)
     }
 
-    /// A `FlakelineError` for each row that `errors="null"` made `None`, in row order.
+    /// An `InputError` for each row that `errors="null"` made `None`, in row order.
     #[getter]
-    fn errors<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    fn errors<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
         self.unix_ms.get().errors(py)
     }
 
@@ -162,6 +163,11 @@ impl DecodedColumns {
     ) -> PyResult<Bound<'py, PyCapsule>> {
         let _ = requested_schema;
         export::stream(py, self.batch()?)
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        let fields = self.fields.iter().map(|(_, column)| column);
+        fields.chain([&self.unix_ms, &self.sequence]).try_for_each(|column| visit.call(column))
     }
 
     fn __eq__(&self, py: Python<'_>, other: &Self) -> PyResult<bool> {

@@ -4,21 +4,15 @@ use arrow_buffer::NullBuffer;
 use flakeline::Error;
 use pyo3::prelude::*;
 
-use crate::error::{Report, exception, report};
-
+#[derive(Default)]
 pub struct Frame {
     /// `None` if no row is null.
     pub nulls: Option<NullBuffer>,
-    pub refusals: Refusals,
+    /// Why the bad rows are null, in row order. No message is written until it is read, since a
+    /// whole column may be bad.
+    pub refused: Vec<Error>,
     /// The input's pandas index. With a new one, assigning a result back would shuffle its rows.
     pub index: Option<Py<PyAny>>,
-}
-
-/// Why the bad rows are null, in row order.
-pub enum Refusals {
-    /// No message is written until it is read, since a whole column may be bad.
-    Found(Vec<Error>),
-    Unpickled(Vec<Report>),
 }
 
 impl Frame {
@@ -29,16 +23,5 @@ impl Frame {
 
     pub fn index(&self, py: Python<'_>) -> Option<Py<PyAny>> {
         self.index.as_ref().map(|index| index.clone_ref(py))
-    }
-
-    pub fn reports(&self) -> Vec<Report> {
-        match &self.refusals {
-            Refusals::Found(errors) => errors.iter().copied().map(report).collect(),
-            Refusals::Unpickled(reports) => reports.clone(),
-        }
-    }
-
-    pub fn errors<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        self.reports().iter().map(|report| exception(py, report)).collect()
     }
 }

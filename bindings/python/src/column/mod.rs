@@ -7,22 +7,23 @@ mod room;
 mod values;
 
 use std::ffi::c_int;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use arrow_buffer::NullBuffer;
-use pyo3::exceptions::{PyIndexError, PyValueError};
+use pyo3::exceptions::{PyIndexError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyByteArray, PyList, PySlice, PyString, PyTuple, PyType};
-use pyo3::{IntoPyObjectExt, ffi};
+use pyo3::types::{PyByteArray, PyBytes, PyDate, PyList, PySlice, PyString, PyTuple, PyType};
+use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit, ffi};
 
 pub use self::decoded::DecodedColumns;
-pub use self::frame::{Frame, Refusals};
+pub use self::frame::Frame;
 use self::room::Entry;
 pub use self::room::Room;
 pub use self::values::{Texts, Values};
 use crate::convert::Reduced;
-use crate::error::Report;
+use crate::error::{self, Outcome};
+use crate::memory;
 
 /// How many rows a `repr` shows.
 const SHOWN_ROWS: usize = 6;
@@ -35,28 +36,26 @@ pub struct Column {
     /// Kept so that a buffer's shape can point at it.
     len: isize,
     pub frame: Arc<Frame>,
+    /// Made when it is first read.
+    errors: OnceLock<Py<PyList>>,
 }
 
 impl Column {
     pub fn new(values: Values, frame: Arc<Frame>) -> Self {
-        Self { len: values.len() as isize, values, frame }
+        Self { len: values.len() as isize, values, frame, errors: OnceLock::new() }
     }
 
     fn row<'py>(&self, py: Python<'py>, row: usize) -> PyResult<Bound<'py, PyAny>> {
         match &self.values {
             _ if self.frame.is_null(row) => Ok(py.None().into_bound(py)),
-            Values::Int32(values) => values[row].into_bound_py_any(py),
-            Values::Int64(values) | Values::Instants(values) => values[row].into_bound_py_any(py),
+            Values::Int32(values) => memory::int(py, values[row].into()),
+            Values::Int64(values) | Values::Instants(values) => memory::int(py, values[row]),
             Values::Texts(texts) => Ok(PyString::from_bytes(py, &texts.rows()[row])?.into_any()),
         }
     }
 
-    fn rows<'py>(
-        &self,
-        py: Python<'py>,
-        rows: impl Iterator<Item = usize>,
-    ) -> PyResult<Bound<'py, PyList>> {
-        PyList::new(py, rows.map(|row| self.row(py, row)).collect::<PyResult<Vec<_>>>()?)
+    fn first_rows<'py>(&self, py: Python<'py>, len: usize) -> PyResult<Bound<'py, PyList>> {
+        memory::list(py, len, |row| self.row(py, row))
     }
 }
 
@@ -64,27 +63,39 @@ impl Column {
 impl Column {
     /// The rows as a new list.
     fn to_list<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        self.rows(py, 0..self.__len__())
+        self.first_rows(py, self.__len__())
     }
 
     /// The rows as a new pandas Series of a nullable type, with the input's index if it had one.
     fn to_pandas<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
         let (py, Self { values, frame, .. }) = (slf.py(), slf.get());
-        let bare = Frame { nulls: None, refusals: Refusals::Found(Vec::new()), index: None };
         let missing = PyByteArray::new_with(py, values.len(), |missing| {
             let present = frame.nulls.iter().flatten();
             missing.iter_mut().zip(present).for_each(|(flag, present)| *flag = u8::from(!present));
             Ok(())
         })?;
-        let unmasked = Self::new(values.clone(), Arc::new(bare));
+        let unmasked = Self::new(values.clone(), Arc::default());
         let parts = (slf, values.name(), unmasked, missing, frame.index(py));
         py.import("flakeline._frames")?.call_method1("series", parts)
     }
 
-    /// A `FlakelineError` for each row that `errors="null"` made `None`, in row order.
+    /// An `InputError` for each row that `errors="null"` made `None`, in row order.
     #[getter]
-    fn errors<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        self.frame.errors(py)
+    fn errors<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        if let Some(errors) = self.errors.get() {
+            return Ok(errors.bind(py).clone());
+        }
+        // Outside the lock, because the exceptions' constructor may let another thread in.
+        let (classes, errors) = (error::classes(py)?, PyList::empty(py));
+        for refused in &self.frame.refused {
+            errors.append(error::exception(&classes, *refused, &refused.to_string())?)?;
+        }
+        Ok(self.errors.get_or_init(|| errors.unbind()).bind(py).clone())
+    }
+
+    /// An error that has been raised holds the frame that may hold this column.
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        visit.call(self.errors.get())
     }
 
     /// The column as an Arrow array. A consumer that wants another type casts it.
@@ -130,9 +141,8 @@ impl Column {
         let (py, len) = (index.py(), self.len);
         if let Ok(slice) = index.cast::<PySlice>() {
             let span = slice.indices(len)?;
-            let rows =
-                (0..span.slicelength as isize).map(|n| (span.start + n * span.step) as usize);
-            return Ok(self.rows(py, rows)?.into_any());
+            let row = |n| self.row(py, (span.start + n as isize * span.step) as usize);
+            return Ok(memory::list(py, span.slicelength, row)?.into_any());
         }
         match index.extract::<isize>()? {
             row if (-len..len).contains(&row) => self.row(py, row.rem_euclid(len) as usize),
@@ -154,18 +164,24 @@ impl Column {
             self.to_list(py)?.eq(column.get().to_list(py)?)?.into_py_any(py)
         } else if other.is_instance_of::<PyList>() {
             self.to_list(py)?.eq(other)?.into_py_any(py)
+        } else if is_scalar(other)? {
+            // A plain `False` would make a dataframe's filter select no rows.
+            Err(PyTypeError::new_err(
+                "a Column does not compare row by row; convert it first, with column.to_pandas(), \
+                 polars.Series(column), pyarrow.array(column) or numpy.asarray(column)",
+            ))
         } else {
             Ok(py.NotImplemented())
         }
     }
 
     fn __hash__(&self, py: Python<'_>) -> PyResult<isize> {
-        self.to_list(py)?.to_tuple().hash()
+        self.to_list(py)?.as_sequence().to_tuple()?.hash()
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         let len = self.__len__();
-        let shown = self.rows(py, 0..len.min(SHOWN_ROWS))?;
+        let shown = self.first_rows(py, len.min(SHOWN_ROWS))?;
         Ok(match len {
             ..=SHOWN_ROWS => format!("Column({shown})"),
             _ => format!("Column({shown} and {} more)", len - SHOWN_ROWS),
@@ -173,8 +189,8 @@ impl Column {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py, Bound<'py, PyTuple>> {
-        let rows = self.to_list(py)?.to_tuple();
-        let args = (self.values.name(), rows, self.frame.reports(), self.frame.index(py));
+        let rows = self.to_list(py)?.as_sequence().to_tuple()?;
+        let args = (self.values.name(), rows, self.errors(py)?, self.frame.index(py));
         Ok((py.get_type::<Self>().getattr("_restore")?, args.into_pyobject(py)?))
     }
 
@@ -183,9 +199,9 @@ impl Column {
         _class: &Bound<'_, PyType>,
         kind: &str,
         rows: &Bound<'_, PyTuple>,
-        errors: Vec<Report>,
+        errors: Py<PyList>,
         index: Option<Py<PyAny>>,
-    ) -> PyResult<Self> {
+    ) -> Outcome<Self> {
         let values = match kind {
             "int32" => Values::Int32(fill::<i32>(rows, |row| row.extract())?.finish().into()),
             "int64" => Values::Int64(fill::<i64>(rows, |row| row.extract())?.finish().into()),
@@ -193,24 +209,30 @@ impl Column {
             "text" => Values::Texts(Texts::new(fill(rows, |row| {
                 Ok(row.extract::<&str>()?.as_bytes().try_into()?)
             })?)),
-            _ => return Err(PyValueError::new_err("unknown kind of column")),
+            _ => return Err(PyValueError::new_err("unknown kind of column").into()),
         };
         let nulls: NullBuffer = rows.iter().map(|row| !row.is_none()).collect();
         let nulls = Some(nulls).filter(|nulls| nulls.null_count() > 0);
-        Ok(Self::new(
-            values,
-            Arc::new(Frame { nulls, refusals: Refusals::Unpickled(errors), index }),
-        ))
+        let frame = Arc::new(Frame { nulls, refused: Vec::new(), index });
+        Ok(Self { errors: errors.into(), ..Self::new(values, frame) })
     }
+}
+
+/// Whether this is one number, text or time, as a filter would compare each row with.
+fn is_scalar(value: &Bound<'_, PyAny>) -> PyResult<bool> {
+    Ok(value.is_instance_of::<PyString>()
+        || value.is_instance_of::<PyBytes>()
+        || value.is_instance_of::<PyDate>()
+        || value.is_instance(&value.py().import("numbers")?.getattr("Number")?)?)
 }
 
 /// Converts each row, with zeros in place of `None`.
 fn fill<T: Entry>(
     rows: &Bound<'_, PyTuple>,
     convert: impl Fn(&Bound<'_, PyAny>) -> PyResult<T>,
-) -> PyResult<Room<T>> {
+) -> Outcome<Room<T>> {
     let mut room = Room::new(rows.len())?;
-    for (entry, row) in room.grow(rows.len()).iter_mut().zip(rows) {
+    for (entry, row) in room.grow(rows.len())?.iter_mut().zip(rows) {
         if !row.is_none() {
             *entry = convert(&row)?;
         }
@@ -228,6 +250,10 @@ struct ColumnIterator {
 impl ColumnIterator {
     fn __iter__(slf: Py<Self>) -> Py<Self> {
         slf
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        visit.call(&self.column)
     }
 
     fn __next__<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {

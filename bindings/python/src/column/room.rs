@@ -11,6 +11,8 @@ use arrow_buffer::Buffer;
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 
+use crate::memory;
+
 const HUGE_PAGE: usize = 2 << 20;
 
 /// # Safety
@@ -66,28 +68,32 @@ impl<T: Entry> Room<T> {
 
     /// Adds `len` zeros, for the core to overwrite while they are in the cache.
     #[inline]
-    pub fn grow(&mut self, len: usize) -> &mut [T] {
-        self.slots.reserve(len);
+    pub fn grow(&mut self, len: usize) -> flakeline::Result<&mut [T]> {
+        memory::reserve(&mut self.slots, len)?;
         let end = self.slots.len();
         // SAFETY: the slots have just been reserved, and zeros are a `T`.
         unsafe {
             let added = self.slots.as_mut_ptr().add(end);
             added.write_bytes(0, len);
             self.slots.set_len(end + len);
-            from_raw_parts_mut(added.cast(), len)
+            Ok(from_raw_parts_mut(added.cast(), len))
         }
     }
 
     #[inline]
-    pub fn extend(&mut self, entries: impl Iterator<Item = T>) {
+    pub fn extend(&mut self, entries: impl ExactSizeIterator<Item = T>) -> flakeline::Result<()> {
+        memory::reserve(&mut self.slots, entries.len())?;
         self.slots.extend(entries.map(MaybeUninit::new));
+        Ok(())
     }
 
     #[inline]
-    pub fn extend_from_slice(&mut self, entries: &[T]) {
+    pub fn extend_from_slice(&mut self, entries: &[T]) -> flakeline::Result<()> {
+        memory::reserve(&mut self.slots, entries.len())?;
         // SAFETY: a `T` is laid out as an initialized slot, and these are only read.
         self.slots
             .extend_from_slice(unsafe { &*(entries as *const [T] as *const [MaybeUninit<T>]) });
+        Ok(())
     }
 
     pub fn finish(self) -> Buffer {

@@ -9,6 +9,7 @@ use arrow_buffer::{ArrowNativeType, Buffer, NullBuffer, OffsetBuffer, ScalarBuff
 use pyo3::prelude::*;
 
 use super::room::{Entry, Room};
+use crate::error::Failure;
 
 /// One entry for each row. That of a null row means nothing.
 ///
@@ -84,7 +85,9 @@ impl Texts {
     ) -> PyResult<ArrayRef> {
         let ends = 0..self.rows().len() + 1;
         let mut offsets = Room::new(ends.len())?;
-        offsets.extend(ends.map(|row| T::Offset::usize_as(row * Self::WIDTH)));
+        offsets
+            .extend(ends.map(|row| T::Offset::usize_as(row * Self::WIDTH)))
+            .map_err(Failure::from)?;
         // SAFETY: the offsets rise to the buffer's length, and its bytes are ASCII.
         Ok(Arc::new(unsafe {
             let offsets = OffsetBuffer::new_unchecked(offsets.finish().into());

@@ -7,17 +7,18 @@ use arrow_array::ffi::{FFI_ArrowArray, FFI_ArrowSchema, from_ffi_and_data_type};
 use arrow_array::ffi_stream::FFI_ArrowArrayStream;
 use arrow_buffer::ScalarBuffer;
 use arrow_data::ArrayData;
-use arrow_schema::extension::EXTENSION_TYPE_NAME_KEY;
+use arrow_schema::extension::{EXTENSION_TYPE_METADATA_KEY, EXTENSION_TYPE_NAME_KEY};
 use arrow_schema::{DataType, TimeUnit};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 
-use super::chunk::{Cells, Chunk, Integers, Nulls, Strided, Texts};
+use super::chunk::{Cells, Chunk, Integers, Items, Nulls, Texts};
 use super::kind::{Kind, Unit, Wanted};
 use super::{ARROW_ARRAY, ARROW_STREAM};
 use crate::error::{Outcome, arrow_failure};
+use crate::thread_exit::park_on_exit;
 
 /// `None` if the column is not Arrow's.
 pub fn read(column: &Bound<'_, PyAny>, wanted: Wanted) -> Outcome<Option<(Vec<Chunk>, Unit)>> {
@@ -28,15 +29,15 @@ pub fn read(column: &Bound<'_, PyAny>, wanted: Wanted) -> Outcome<Option<(Vec<Ch
         // SAFETY: capsules of these names hold these structs, and the consumer may move them out.
         let (schema, array) =
             unsafe { (FFI_ArrowSchema::from_raw(schema), FFI_ArrowArray::from_raw(array)) };
-        let (data_type, unit) = checked(&schema, wanted)?;
-        Ok(Some((vec![import(array, &data_type)?], unit)))
+        let (row_type, unit) = checked(&schema, wanted)?;
+        Ok(Some((vec![import(array, &row_type)?], unit)))
     } else if let Some(export) = column.getattr_opt(intern!(py, ARROW_STREAM))? {
         let capsule = export.call0()?;
         // SAFETY: as above.
         let mut stream =
             unsafe { FFI_ArrowArrayStream::from_raw(inside(&capsule, c"arrow_array_stream")?) };
         // A producer may compute its chunks only now.
-        py.detach(move || drain(&mut stream, wanted)).map(Some)
+        py.detach(|| drain(&mut stream, wanted)).map(Some)
     } else {
         Ok(None)
     }
@@ -49,12 +50,12 @@ fn inside<T>(capsule: &Bound<'_, PyAny>, name: &CStr) -> PyResult<*mut T> {
 /// arrow-rs has a reader for this, but it fails on the null type as polars exports it.
 fn drain(stream: &mut FFI_ArrowArrayStream, wanted: Wanted) -> Outcome<(Vec<Chunk>, Unit)> {
     let schema = ask(stream, stream.get_schema(), FFI_ArrowSchema::empty())?;
-    let (data_type, unit) = checked(&schema, wanted)?;
+    let (row_type, unit) = checked(&schema, wanted)?;
     let mut chunks = Vec::new();
     loop {
         match ask(stream, stream.get_next(), FFI_ArrowArray::empty())? {
             end if end.is_released() => return Ok((chunks, unit)),
-            array => chunks.push(import(array, &data_type)?),
+            array => chunks.push(import(array, &row_type)?),
         }
     }
 }
@@ -67,8 +68,12 @@ fn ask<T>(
 ) -> PyResult<T> {
     let callback = stream.release().and(callback).ok_or_else(consumed)?;
     // SAFETY: the stream is not released. Its last error, if any, is a C string until the next call.
+    // A `C-unwind` pointer may call a `C` function.
     unsafe {
-        if callback(stream, &raw mut out) == 0 {
+        // The producer may run Python code.
+        let callback: unsafe extern "C-unwind" fn(*mut FFI_ArrowArrayStream, *mut T) -> c_int =
+            std::mem::transmute(callback);
+        if park_on_exit(|| callback(stream, &raw mut out)) == 0 {
             return Ok(out);
         }
         let cause = stream.get_last_error().map(|last| last(stream)).filter(|text| !text.is_null());
@@ -81,7 +86,13 @@ fn consumed() -> PyErr {
     PyValueError::new_err("the Arrow capsule has been read already")
 }
 
-fn checked(schema: &FFI_ArrowSchema, wanted: Wanted) -> Outcome<(DataType, Unit)> {
+struct RowType {
+    data_type: DataType,
+    /// Whether the text is that of decimals.
+    is_numeric_text: bool,
+}
+
+fn checked(schema: &FFI_ArrowSchema, wanted: Wanted) -> Outcome<(RowType, Unit)> {
     schema.release().ok_or_else(consumed)?;
     let data_type = match schema.format() {
         // polars' own type, which it infers for IDs from 2^63, has this one's layout.
@@ -90,18 +101,38 @@ fn checked(schema: &FFI_ArrowSchema, wanted: Wanted) -> Outcome<(DataType, Unit)
             PyTypeError::new_err(format!("the column's type is not one of Arrow's ({error})"))
         })?,
     };
-    // The integers under an extension type, such as pandas' periods, mean something else.
-    let extension = schema.metadata().map_err(arrow_failure)?.remove(EXTENSION_TYPE_NAME_KEY);
-    let unit = wanted.check(extension.map_or_else(|| kind(&data_type), Kind::Other))?;
-    Ok((data_type, unit))
+    let mut metadata = schema.metadata().map_err(arrow_failure)?;
+    let extension = metadata.remove(EXTENSION_TYPE_NAME_KEY);
+    // ADBC's driver gives PostgreSQL's NUMERIC as text, under an opaque type of that name.
+    let is_numeric_text = extension.as_deref() == Some("arrow.opaque")
+        && data_type.is_string()
+        && metadata
+            .get(EXTENSION_TYPE_METADATA_KEY)
+            .is_some_and(|json| json.contains("\"numeric\""));
+    let unit = wanted.check(match extension {
+        _ if is_numeric_text => Kind::Decimal,
+        // The integers under an extension type, such as pandas' periods, mean something else.
+        Some(name) => Kind::Other(name),
+        None => kind(&data_type),
+    })?;
+    Ok((RowType { data_type, is_numeric_text }, unit))
+}
+
+/// How many places a decimal type has. Below zero, it has rounded its values.
+fn places(data_type: &DataType) -> Option<i8> {
+    use DataType::*;
+    match *data_type {
+        Decimal32(_, n) | Decimal64(_, n) | Decimal128(_, n) | Decimal256(_, n) => Some(n),
+        _ => None,
+    }
 }
 
 fn kind(data_type: &DataType) -> Kind {
     use DataType::*;
     match data_type {
         Null => Kind::Nulls,
-        Decimal32(_, 0) | Decimal64(_, 0) | Decimal128(_, 0) | Decimal256(_, 0) => Kind::Integer,
-        _ if data_type.is_integer() => Kind::Integer,
+        _ if data_type.is_integer() || places(data_type) == Some(0) => Kind::Integer,
+        _ if places(data_type) > Some(0) => Kind::Decimal,
         _ if data_type.is_floating() => Kind::Float,
         Utf8 | LargeUtf8 | Utf8View | Binary | LargeBinary | BinaryView => Kind::Text,
         Timestamp(_, None) => Kind::Zoneless,
@@ -115,7 +146,8 @@ fn kind(data_type: &DataType) -> Kind {
     }
 }
 
-fn import(array: FFI_ArrowArray, data_type: &DataType) -> PyResult<Chunk> {
+fn import(array: FFI_ArrowArray, row_type: &RowType) -> PyResult<Chunk> {
+    let data_type = &row_type.data_type;
     if array.is_released() {
         return Err(consumed());
     }
@@ -124,7 +156,12 @@ fn import(array: FFI_ArrowArray, data_type: &DataType) -> PyResult<Chunk> {
     }
     // SAFETY: the producer vouches that the array is of its schema's type.
     let data = unsafe { from_ffi_and_data_type(array, data_type.clone()) };
-    chunk(&data.map_err(arrow_failure)?).map_err(arrow_failure)
+    Ok(match data.and_then(|data| chunk(&data)).map_err(arrow_failure)? {
+        Chunk { len, nulls, cells: Cells::Texts(texts) } if row_type.is_numeric_text => {
+            Chunk { len, nulls, cells: Cells::DecimalTexts(texts) }
+        }
+        chunk => chunk,
+    })
 }
 
 /// For a type that [`kind`] has let through.
@@ -133,7 +170,7 @@ fn chunk(data: &ArrayData) -> Result<Chunk, arrow_schema::ArrowError> {
     let (len, offset, buffers) = (data.len(), data.offset(), data.buffers());
     let items = |width: usize| {
         let bytes = buffers[0].slice(offset * width);
-        Strided { bytes, first: 0, stride: width as isize, width, swapped: false }
+        Items { bytes, width, swapped: false }
     };
     let integers = |of: &DataType| Integers {
         items: items(of.primitive_width().expect("integers have a width")),
@@ -158,7 +195,10 @@ fn chunk(data: &ArrayData) -> Result<Chunk, arrow_schema::ArrowError> {
                 values => Cells::Dictionary(integers(keys), Box::new(chunk(values)?)),
             }
         }
-        other => Cells::Integers(integers(other)),
+        other => match places(other) {
+            Some(places @ 1..) => Cells::Decimals(integers(other), places as u32),
+            _ => Cells::Integers(integers(other)),
+        },
     };
     Ok(Chunk { len, nulls: data.nulls().cloned().map_or(Nulls::None, Nulls::Bits), cells })
 }

@@ -1,4 +1,4 @@
-//! Rows in another library's memory, which can be read without the GIL.
+//! Rows in memory that does not change, which can be read without the GIL.
 
 use std::ops::Range;
 
@@ -19,31 +19,33 @@ pub enum Nulls {
     /// Arrow's: a set bit is a value.
     Bits(NullBuffer),
     /// numpy's and pandas': a set byte is a null.
-    Mask(Strided),
+    Mask(Items),
 }
 
 pub enum Cells {
     Nulls,
     Integers(Integers),
+    /// Decimals with places, and how many.
+    Decimals(Integers, u32),
     Texts(Texts),
+    /// The text of decimals, which may end in a point and zeros.
+    DecimalTexts(Texts),
     /// Each row is the number of a row of the other chunk, which is not empty.
     Dictionary(Integers, Box<Chunk>),
 }
 
-/// Items of one width, at even steps through `bytes`.
-pub struct Strided {
+/// Items of one width, one after another.
+pub struct Items {
     pub bytes: Buffer,
-    pub first: usize,
-    pub stride: isize,
     pub width: usize,
     /// Whether numbers have the other byte order than this machine's.
     pub swapped: bool,
 }
 
-impl Strided {
+impl Items {
     #[inline(always)]
     fn starting_at(&self, row: usize) -> &[u8] {
-        &self.bytes[self.first.wrapping_add_signed(self.stride * row as isize)..]
+        &self.bytes[row * self.width..]
     }
 
     #[inline(always)]
@@ -63,7 +65,7 @@ impl Strided {
 }
 
 pub struct Integers {
-    pub items: Strided,
+    pub items: Items,
     pub signed: bool,
 }
 
@@ -71,7 +73,7 @@ impl Integers {
     /// The rows where they lie, if they are a plain array of 64-bit words.
     pub fn words<T: ArrowNativeType>(&self, rows: &Picks) -> Option<ScalarBuffer<T>> {
         let (Picks::Range(rows), items) = (rows, &self.items) else { return None };
-        let plain = (items.width, items.stride, items.first, items.swapped) == (8, 8, 0, false)
+        let plain = (items.width, items.swapped) == (8, false)
             && items.bytes.as_ptr().cast::<T>().is_aligned();
         plain.then(|| ScalarBuffer::new(items.bytes.clone(), rows.start, rows.len()))
     }
@@ -95,13 +97,23 @@ impl Integers {
             (8, true) => each!(i64::from_ne_bytes),
             (8, false) => each!(u64::from_ne_bytes),
             (16, _) => each!(i128::from_ne_bytes),
-            _ => each!(saturated),
+            _ => each!(|bytes| saturated(i256::from_le_bytes(bytes))),
+        }
+    }
+
+    /// The value of each decimal of so many `places`, or `None` if it has a fraction.
+    pub fn whole(&self, rows: &Picks, places: u32) -> Vec<Option<i128>> {
+        let one = i256::from_i128(10).checked_pow(places).unwrap_or(i256::MAX);
+        let divide = |int: i256| (int % one == i256::ZERO).then(|| saturated(int / one));
+        match self.items.width {
+            32 => rows
+                .map(|_, row| divide(i256::from_le_bytes(self.items.native(self.items.item(row))))),
+            _ => self.map(rows, |_, int| divide(i256::from_i128(int))),
         }
     }
 }
 
-fn saturated(decimal256: [u8; 32]) -> i128 {
-    let int = i256::from_le_bytes(decimal256);
+fn saturated(int: i256) -> i128 {
     int.to_i128().unwrap_or(if int.is_negative() { i128::MIN } else { i128::MAX })
 }
 
@@ -110,11 +122,11 @@ pub enum Texts {
     Offsets(ScalarBuffer<i32>, Buffer),
     LargeOffsets(ScalarBuffer<i64>, Buffer),
     /// Arrow's 16-byte views, and the buffers that long ones point into.
-    Views(Strided, Vec<Buffer>),
+    Views(Items, Vec<Buffer>),
     /// numpy's `S`: bytes, filled up with NULs.
-    Padded(Strided),
+    Padded(Items),
     /// numpy's `U`: 32-bit characters, filled up with NULs.
-    Wide(Strided),
+    Wide(Items),
 }
 
 impl Texts {
@@ -190,7 +202,7 @@ fn unpadded<T: PartialEq>(units: &[T], nul: T) -> &[T] {
 }
 
 /// Appends a row as UTF-8, and says whether all of it was Unicode.
-fn encode(items: &Strided, row: usize, out: &mut Vec<u8>) -> bool {
+fn encode(items: &Items, row: usize, out: &mut Vec<u8>) -> bool {
     let units = unpadded(items.item(row).as_chunks::<4>().0, [0; 4]);
     let points = units.iter().map(|unit| u32::from_ne_bytes(items.native(unit)));
     if points.clone().fold(0, |all, point| all | point) < 0x80 {
@@ -246,7 +258,7 @@ impl Chunk {
                 let keys = keys.map(&rows, |at, key| if present[at] { key as usize } else { 0 });
                 return values.resolve(Picks::Keys(keys), present);
             }
-            Cells::Integers(_) | Cells::Texts(_) => {}
+            _ => {}
         }
         (&self.cells, rows)
     }

@@ -9,6 +9,8 @@ use crate::error::Outcome;
 pub enum Kind {
     Nulls,
     Integer,
+    /// Decimals that may have a fraction.
+    Decimal,
     Float,
     Text,
     Instant(Unit),
@@ -69,6 +71,7 @@ impl Wanted {
         let found = match (self, kind) {
             (_, Kind::Nulls)
             | (Self::Ids | Self::Times, Kind::Integer)
+            | (Self::Ids, Kind::Decimal)
             | (Self::Ids | Self::Texts, Kind::Text) => return Ok(Unit::MS),
             (Self::Times, Kind::Instant(unit)) => return Ok(unit),
             (Self::Ids, Kind::Float) => return Err(FLOAT_IDS.into()),
@@ -76,6 +79,7 @@ impl Wanted {
             (Self::Times, Kind::Float) => "floats; in pandas, read one with blanks as Int64".into(),
             (_, Kind::Float) => "floats".into(),
             (_, Kind::Integer) => "integers".into(),
+            (_, Kind::Decimal) => "decimals that may have a fraction".into(),
             (_, Kind::Text) => "text".into(),
             (_, Kind::Instant(_) | Kind::Zoneless) => "datetimes".into(),
             (_, Kind::Other(name)) => name,

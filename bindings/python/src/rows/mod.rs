@@ -7,24 +7,27 @@ mod arrow;
 mod buffer;
 mod chunk;
 mod kind;
+mod nulls;
 mod piece;
 
 use std::sync::Arc;
 
-use arrow_buffer::{BooleanBuffer, NullBuffer, NullBufferBuilder};
 use flakeline::{Error, ErrorCode, Rows};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyByteArray, PyBytes, PyIterator, PyList, PyString, PyTuple};
 
+use self::buffer::SharedColumn;
 use self::chunk::Chunk;
 pub use self::kind::Wanted;
 use self::kind::{Kind, Unit};
+use self::nulls::NullRows;
 pub use self::piece::{IdRows, TextRows};
 use self::piece::{Marks, Piece};
-use crate::column::{Column, Frame, Refusals};
+use crate::column::{Column, Frame};
 use crate::error::{Failure, Outcome, wrong_type};
+use crate::memory;
 
 /// The most rows in a piece. Their input and output fit the processor's nearest caches.
 const PIECE: usize = 1024;
@@ -33,8 +36,10 @@ const ARROW_ARRAY: &str = "__arrow_c_array__";
 const ARROW_STREAM: &str = "__arrow_c_stream__";
 
 enum Source<'py> {
-    /// Memory that is read with the GIL released.
+    /// Arrow's immutable memory, which is read with the GIL released.
     Packed(Vec<Chunk>, Unit),
+    /// A buffer, which is copied a piece at a time with the GIL released.
+    Shared(SharedColumn, Unit),
     /// In an array of objects, numpy and pandas write a blank as NaN.
     Objects { items: Bound<'py, PyIterator>, nan_is_null: bool },
 }
@@ -61,19 +66,14 @@ impl<'py> Input<'py> {
             return Err(wrong_type(column, "a column or an iterable of rows").into());
         }
         let (py, plain) = (column.py(), Plain::of(column)?);
-        let packed = match buffer::read(&plain, wanted)? {
-            None => arrow::read(&plain.values, wanted)?,
-            found => found,
-        };
-        let (expected, source) = match packed {
-            Some((chunks, unit)) => {
-                (chunks.iter().map(|chunk| chunk.len).sum(), Source::Packed(chunks, unit))
-            }
-            None => {
-                let items = plain.values.try_iter()?;
-                let nan_is_null = plain.values.hasattr(intern!(py, "dtype"))?;
-                (items.size_hint().0, Source::Objects { items, nan_is_null })
-            }
+        let (expected, source) = if let Some((shared, unit)) = buffer::read(&plain, wanted)? {
+            (shared.len(), Source::Shared(shared, unit))
+        } else if let Some((chunks, unit)) = arrow::read(&plain.values, wanted)? {
+            (chunks.iter().map(|chunk| chunk.len).sum(), Source::Packed(chunks, unit))
+        } else {
+            let items = plain.values.try_iter()?;
+            let nan_is_null = plain.values.hasattr(intern!(py, "dtype"))?;
+            (items.size_hint().0, Source::Objects { items, nan_is_null })
         };
         Ok(Self { py, source, expected, null_bad_rows, index: plain.index })
     }
@@ -113,19 +113,20 @@ impl<'py> Input<'py> {
         self,
         call: &mut (dyn FnMut(Piece<'_, '_>, &mut Marks) -> Done + Send),
     ) -> Outcome<Arc<Frame>> {
-        let mut nulls = NullBufferBuilder::new(self.expected);
+        let mut nulls = NullRows::default();
         let (mut marks, mut refused) = (Marks::default(), Vec::<Error>::new());
         let null_bad_rows = self.null_bad_rows;
         let mut step = |piece: Piece<'_, '_>| -> Outcome<()> {
-            marks.start(nulls.len(), piece.len());
+            marks.start(nulls.len, piece.len());
             call(piece, &mut marks)?;
             // The first bad row wins, whether the glue or the core refused it.
             marks.refused.sort_by_key(Error::row);
             if let Some(&first) = marks.refused.first().filter(|_| !null_bad_rows) {
                 return Err(first.into());
             }
+            memory::reserve(&mut refused, marks.refused.len())?;
             refused.append(&mut marks.refused);
-            append(&mut nulls, &marks.present);
+            nulls.append(&marks.present)?;
             marks.stopped.take().map_or(Ok(()), |error| Err(error.into()))
         };
         match self.source {
@@ -134,6 +135,12 @@ impl<'py> Input<'py> {
                     (0..chunk.len).step_by(PIECE).try_for_each(|start| {
                         step(Piece::Packed(chunk, start..chunk.len.min(start + PIECE), unit))
                     })
+                })
+            })?,
+            Source::Shared(column, unit) => self.py.detach(|| {
+                (0..column.len()).step_by(PIECE).try_for_each(|start| {
+                    let chunk = column.copy(start..column.len().min(start + PIECE))?;
+                    step(Piece::Packed(&chunk, 0..chunk.len, unit))
                 })
             })?,
             Source::Objects { mut items, nan_is_null } => loop {
@@ -147,22 +154,11 @@ impl<'py> Input<'py> {
                 }
             },
         }
-        let refusals = Refusals::Found(refused);
-        Ok(Arc::new(Frame { nulls: nulls.finish(), refusals, index: self.index }))
+        Ok(Arc::new(Frame { nulls: nulls.finish()?, refused, index: self.index }))
     }
 }
 
 type Done = flakeline::Result<()>;
-
-fn append(nulls: &mut NullBufferBuilder, present: &[bool]) {
-    // A fold has no early exit, so it runs on many flags at once.
-    if present.iter().fold(true, |all, &flag| all & flag) {
-        nulls.append_n_non_nulls(present.len());
-    } else {
-        let bits = BooleanBuffer::collect_bool(present.len(), |row| present[row]);
-        nulls.append_buffer(&NullBuffer::new(bits));
-    }
-}
 
 /// A column without its numpy or pandas wrapping. See `unwrap` in `_frames.py`.
 #[derive(FromPyObject)]

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use arrow_buffer::ScalarBuffer;
-use flakeline::{Encoding, Error, Rows};
+use flakeline::{Encoding, Error, ErrorCode, Rows};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyFloat;
@@ -111,6 +111,18 @@ impl<'a> Piece<'a, '_> {
                 let texts = texts.bytes(&rows, &mut spare, |at, error| marks.refuse(at, error));
                 let parse = |(at, text)| marks.id(at, flakeline::parse_id(text, Encoding::Decimal));
                 texts.into_iter().enumerate().map(parse).collect()
+            }
+            Cells::DecimalTexts(texts) => {
+                let mut spare = Vec::new();
+                let texts = texts.bytes(&rows, &mut spare, |at, error| marks.refuse(at, error));
+                let parse = |(at, text)| marks.id(at, convert::whole_id(text));
+                texts.into_iter().enumerate().map(parse).collect()
+            }
+            Cells::Decimals(ints, places) => {
+                let id =
+                    |int: Option<_>| convert::integer_id(int.ok_or(ErrorCode::IdLostPrecision)?);
+                let ints = ints.whole(&rows, *places).into_iter();
+                ints.enumerate().map(|(at, int)| marks.id(at, id(int))).collect()
             }
             _ => vec![0; marks.present.len()].into(),
         })

@@ -9,7 +9,6 @@ from itertools import combinations
 import flakeline
 from flakeline import (
     FlakelineError,
-    GenerationError,
     HybridClock,
     HybridStamp,
     IdGenerator,
@@ -43,9 +42,6 @@ def outcome(call, *args):
         return {"result": call(*args)}
     except FlakelineError as error:
         return {"error": {**place(error), "distance_ms": error.distance_ms, "message": str(error)}}
-    except GenerationError as error:
-        details = {"distance_ms": error.distance_ms, "message": str(error)}
-        return {"error": {"code": error.code, "position": None, "row": None, **details}}
     except TypeError:
         return {"error": {"code": "type_error"}}
 

@@ -1,0 +1,20 @@
+//! Has the linker send the calls in `guarded_calls.txt` through `src/thread_exit.rs`.
+
+use std::path::Path;
+use std::{env, fs};
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    println!("cargo::rerun-if-changed=guarded_calls.txt");
+    // Only glibc unwinds the stack of a thread that it ends.
+    if env::var("CARGO_CFG_TARGET_OS")? != "linux" || env::var("CARGO_CFG_TARGET_ENV")? != "gnu" {
+        return Ok(());
+    }
+    let names = fs::read_to_string("guarded_calls.txt")?;
+    for name in names.lines() {
+        println!("cargo::rustc-link-arg-cdylib=-Wl,-wrap,{name}");
+    }
+    Ok(fs::write(
+        Path::new(&env::var("OUT_DIR")?).join("guarded.rs"),
+        format!("guard! {{ {names} }}"),
+    )?)
+}
