@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use flakeline_core::chain::{Begun, Outgoing};
+use flakeline_core::chain::{Begun, Others, Outgoing};
 
 use crate::{Anomaly, ChainOptions, Figures, Result, SystemClock, TimeSource};
 
@@ -24,7 +24,6 @@ use crate::{Anomaly, ChainOptions, Figures, Result, SystemClock, TimeSource};
 pub struct Stage<'a, N = &'static str, V = &'static [u8]> {
     begun: Begun,
     headers: &'a [(N, Option<V>)],
-    options: ChainOptions,
     clock: &'a dyn TimeSource,
     began: Duration,
 }
@@ -38,7 +37,7 @@ impl<'a> Stage<'a> {
     /// [`Self::origin`], with options and a clock.
     pub fn origin_with(options: ChainOptions, clock: &'a dyn TimeSource) -> Self {
         let (began, now_ms) = (clock.monotonic(), clock.unix_ms());
-        Self { begun: Begun::origin(now_ms, options), headers: &[], options, clock, began }
+        Self { begun: Begun::origin(now_ms, options), headers: &[], clock, began }
     }
 }
 
@@ -57,7 +56,7 @@ impl<'a, N: AsRef<str> + AsRef<[u8]>, V: AsRef<[u8]>> Stage<'a, N, V> {
         clock: &'a dyn TimeSource,
     ) -> Self {
         let (began, now_ms) = (clock.monotonic(), clock.unix_ms());
-        Self { begun: Begun::begin(headers, now_ms, options), headers, options, clock, began }
+        Self { begun: Begun::begin(headers, now_ms, options), headers, clock, began }
     }
 
     /// Begins to handle several messages together. Everything is inherited from the one with the
@@ -83,30 +82,46 @@ impl<'a, N: AsRef<str> + AsRef<[u8]>, V: AsRef<[u8]>> Stage<'a, N, V> {
     /// The headers for a message sent now. It may be called again, and changes nothing.
     #[inline]
     pub fn send(&self) -> Sent<'a, N, V> {
+        self.send_with(&[])
+    }
+
+    /// [`Self::send`], for a message with headers of its own. They replace incoming ones of the
+    /// same name, in any letter case, but not the timing headers.
+    #[inline]
+    pub fn send_with<M, W>(&self, own: &'a [(M, Option<W>)]) -> Sent<'a, N, V, M, W> {
         let elapsed = self.clock.monotonic().saturating_sub(self.began);
         let outgoing = self.begun.send(self.clock.unix_ms(), elapsed.as_nanos() as u64);
-        Sent { outgoing, incoming: self.headers, options: self.options }
+        Sent { outgoing, incoming: self.headers, own, others: self.begun.others() }
     }
 }
 
 /// What to put on an outgoing message.
 #[derive(Clone, Debug)]
-pub struct Sent<'a, N = &'static str, V = &'static [u8]> {
+pub struct Sent<'a, N = &'static str, V = &'static [u8], M = &'static str, W = &'static [u8]> {
     outgoing: Outgoing,
     incoming: &'a [(N, Option<V>)],
-    options: ChainOptions,
+    own: &'a [(M, Option<W>)],
+    others: Others,
 }
 
-impl<N: AsRef<str>, V: AsRef<[u8]>> Sent<'_, N, V> {
-    /// The other incoming headers, in order and byte for byte, then the timing headers.
+fn pair<N: AsRef<str>, V: AsRef<[u8]>>((name, value): &(N, Option<V>)) -> (&str, Option<&[u8]>) {
+    (name.as_ref(), value.as_ref().map(V::as_ref))
+}
+
+fn names<N: AsRef<str>, V>(headers: &[(N, V)]) -> impl Iterator<Item = &[u8]> + Clone {
+    headers.iter().map(|(name, _)| name.as_ref().as_bytes())
+}
+
+impl<N: AsRef<str>, V: AsRef<[u8]>, M: AsRef<str>, W: AsRef<[u8]>> Sent<'_, N, V, M, W> {
+    /// The other incoming headers, in order and byte for byte, then the sender's own, then the
+    /// timing headers.
     #[inline]
     pub fn headers(&self) -> impl Iterator<Item = (&str, Option<&[u8]>)> + Clone {
-        let others = self
-            .incoming
-            .iter()
-            .map(|(name, value)| (name.as_ref(), value.as_ref().map(V::as_ref)));
-        let ours = self.outgoing.headers().map(|(name, value)| (name as &str, value));
-        others.filter(|(name, _)| self.options.forwards(name.as_bytes())).chain(ours)
+        let Self { incoming, own, .. } = *self;
+        let others = self.others.select(names(incoming), names(own)).map(move |index| {
+            incoming.get(index).map_or_else(|| pair(&own[index - incoming.len()]), pair)
+        });
+        others.chain(self.outgoing.headers().map(|(name, value)| (name as &str, value)))
     }
 
     /// The values that were written.

@@ -2,18 +2,33 @@
 
 use std::sync::Mutex;
 
-use flakeline_core::clock::DEFAULT_MAX_OFFSET_MS;
+use flakeline_core::clock::{DEFAULT_MAX_JUMP, HybridLimits};
 
+use crate::process::Owner;
 use crate::{HybridStamp, LamportStamp, Result, SystemClock, TimeSource, lock};
 
-/// Replaces the last stamp with the next. A failed step changes nothing.
-fn step<S: Copy>(last: &Mutex<S>, next: impl FnOnce(&S) -> Result<S>) -> Result<S> {
-    let mut last = lock(last);
-    *last = next(&last)?;
-    Ok(*last)
+/// A clock's last stamp, which only the process that made the clock may advance.
+#[derive(Debug)]
+struct Last<S> {
+    owner: Owner,
+    stamp: Mutex<S>,
 }
 
-/// A Lamport clock.
+impl<S: Copy> Last<S> {
+    fn new(stamp: S) -> Self {
+        Self { owner: Owner::current(), stamp: stamp.into() }
+    }
+
+    /// Replaces the stamp with the next. A failed step changes nothing.
+    fn step(&self, next: impl FnOnce(&S) -> Result<S>) -> Result<S> {
+        self.owner.check()?;
+        let mut last = lock(&self.stamp);
+        *last = next(&last)?;
+        Ok(*last)
+    }
+}
+
+/// A Lamport clock. In a forked child it gets `clock_forked`.
 ///
 /// ```
 /// let (a, b) = (flakeline::LamportClock::new("a", None)?, flakeline::LamportClock::new("b", None)?);
@@ -21,26 +36,39 @@ fn step<S: Copy>(last: &Mutex<S>, next: impl FnOnce(&S) -> Result<S>) -> Result<
 /// # Ok::<(), flakeline::Error>(())
 /// ```
 #[derive(Debug)]
-pub struct LamportClock(Mutex<LamportStamp>);
+pub struct LamportClock {
+    last: Last<LamportStamp>,
+    max_jump: u64,
+}
 
 impl LamportClock {
     /// A clock for `node`. Its stamps all come after `start`, if there is one.
     pub fn new(node: &str, start: Option<&LamportStamp>) -> Result<Self> {
-        Ok(Self(LamportStamp::initial(node, start)?.into()))
+        Ok(Self {
+            last: Last::new(LamportStamp::initial(node, start)?),
+            max_jump: DEFAULT_MAX_JUMP,
+        })
+    }
+
+    /// Sets how far ahead of this clock's counter a remote one may be. The default is 2^48.
+    #[must_use]
+    pub fn with_max_jump(self, max_jump: u64) -> Self {
+        Self { max_jump, ..self }
     }
 
     /// Stamps a local event.
     pub fn tick(&self) -> Result<LamportStamp> {
-        step(&self.0, LamportStamp::tick)
+        self.last.step(LamportStamp::tick)
     }
 
-    /// Stamps the receipt of another clock's stamp.
+    /// Stamps the receipt of another clock's stamp. One that is too far ahead is refused and
+    /// changes nothing.
     pub fn observe(&self, remote: &LamportStamp) -> Result<LamportStamp> {
-        step(&self.0, |last| last.observe(remote))
+        self.last.step(|last| last.observe_within(remote, self.max_jump))
     }
 }
 
-/// A hybrid logical clock.
+/// A hybrid logical clock. In a forked child it gets `clock_forked`.
 ///
 /// ```
 /// use flakeline::{HybridClock, ManualClock};
@@ -52,22 +80,31 @@ impl LamportClock {
 /// ```
 #[derive(Debug)]
 pub struct HybridClock {
-    last: Mutex<HybridStamp>,
-    max_offset_ms: u64,
+    last: Last<HybridStamp>,
+    limits: HybridLimits,
     clock: Box<dyn TimeSource>,
 }
 
 impl HybridClock {
     /// A clock for `node`. Its stamps all come after `start`, if there is one.
     pub fn new(node: &str, start: Option<&HybridStamp>) -> Result<Self> {
-        let last = HybridStamp::initial(node, start)?.into();
-        Ok(Self { last, max_offset_ms: DEFAULT_MAX_OFFSET_MS, clock: Box::new(SystemClock) })
+        let last = Last::new(HybridStamp::initial(node, start)?);
+        Ok(Self { last, limits: HybridLimits::default(), clock: Box::new(SystemClock) })
     }
 
     /// Sets how far ahead of the wall clock a remote stamp may be. The default is 500.
     #[must_use]
-    pub fn with_max_offset_ms(self, max_offset_ms: u64) -> Self {
-        Self { max_offset_ms, ..self }
+    pub fn with_max_offset_ms(mut self, max_offset_ms: u64) -> Self {
+        self.limits.max_offset_ms = Some(max_offset_ms);
+        self
+    }
+
+    /// Sets how far ahead of the wall clock this clock may be and still make stamps. The default is
+    /// 60,000, or the maximum offset if that is more.
+    #[must_use]
+    pub fn with_max_lead_ms(mut self, max_lead_ms: u64) -> Self {
+        self.limits.max_lead_ms = Some(max_lead_ms);
+        self
     }
 
     /// Reads this clock instead of the system's.
@@ -78,12 +115,12 @@ impl HybridClock {
 
     /// Stamps a local event.
     pub fn tick(&self) -> Result<HybridStamp> {
-        step(&self.last, |last| last.tick(self.clock.unix_ms()))
+        self.last.step(|last| last.step(None, self.clock.unix_ms(), self.limits))
     }
 
     /// Stamps the receipt of another clock's stamp. One that is too far ahead is refused and
     /// changes nothing.
     pub fn observe(&self, remote: &HybridStamp) -> Result<HybridStamp> {
-        step(&self.last, |last| last.observe(remote, self.clock.unix_ms(), self.max_offset_ms))
+        self.last.step(|last| last.step(Some(remote), self.clock.unix_ms(), self.limits))
     }
 }

@@ -1,4 +1,4 @@
-//! What a fork and an exit do to generators.
+//! What a fork and an exit do to generators and clocks.
 //!
 //! A forked child shares its parent's locks, connections and grants. It must not unlock, close
 //! politely or use any of them, and any inherited mutex may be held by a thread that it does not have.
@@ -11,6 +11,8 @@ use std::ops::Deref;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicPtr, AtomicU64};
 
+use crate::{ErrorCode, Result};
+
 /// How many forks lie between the first process and this one.
 static GENERATION: AtomicU64 = AtomicU64::new(0);
 
@@ -19,19 +21,41 @@ pub(crate) fn generation() -> u64 {
     GENERATION.load(Relaxed)
 }
 
+/// The process that made a logical clock.
+#[derive(Clone, Copy, Debug)]
+pub struct Owner(pub u64);
+
+impl Owner {
+    /// This process. Forks are counted from now on.
+    pub fn current() -> Self {
+        install_hooks();
+        Self(generation())
+    }
+
+    /// Fails in a forked child. Call it before taking the clock's lock.
+    #[inline]
+    pub fn check(self) -> Result<()> {
+        if self.0 == generation() { Ok(()) } else { Err(ErrorCode::ClockForked.into()) }
+    }
+}
+
 /// A value that each process makes for itself. A child never touches or drops its parent's.
-pub(crate) struct PerProcess<T>(AtomicPtr<(u64, T)>, PhantomData<T>);
+pub struct PerProcess<T>(AtomicPtr<(u64, T)>, PhantomData<T>);
 
 impl<T: Send + Sync> PerProcess<T> {
+    /// No process has a value yet.
+    #[allow(clippy::new_without_default)]
     pub const fn new() -> Self {
         Self(AtomicPtr::new(std::ptr::null_mut()), PhantomData)
     }
 
+    /// This process's value, if it has made one.
     #[inline]
     pub fn get(&self) -> Option<&T> {
         self.ours(self.0.load(Acquire))
     }
 
+    /// This process's value.
     pub fn get_or_init(&self, make: impl FnOnce() -> T) -> &T {
         let inherited = self.0.load(Acquire);
         self.ours(inherited).unwrap_or_else(|| {
@@ -101,7 +125,8 @@ use unix::install_hooks;
 mod unix {
     use std::cell::Cell;
     use std::os::fd::{AsRawFd, RawFd};
-    use std::sync::{Mutex, MutexGuard, Once};
+    use std::sync::atomic::{AtomicBool, Ordering::Release};
+    use std::sync::{Mutex, MutexGuard};
 
     use super::*;
     use crate::lock;
@@ -114,7 +139,7 @@ mod unix {
     }
 
     extern "C" fn before_fork() {
-        FORKING.set(Some(lock(&LOCK_FILES)));
+        FORKING.set(FORKING.take().or_else(|| Some(lock(&LOCK_FILES))));
     }
 
     extern "C" fn in_parent() {
@@ -134,16 +159,19 @@ mod unix {
         crate::generate::close_all();
     }
 
+    /// Threads that race here each install the hooks, which may run twice. A `Once` would stay
+    /// locked in a child that was forked meanwhile.
     pub fn install_hooks() {
-        static INSTALLED: Once = Once::new();
-        INSTALLED.call_once(|| {
+        static INSTALLED: AtomicBool = AtomicBool::new(false);
+        if !INSTALLED.load(Acquire) {
             // SAFETY: the handlers are plain functions that live as long as this code.
             let failed = unsafe {
                 libc::atexit(at_exit);
                 libc::pthread_atfork(Some(before_fork), Some(in_parent), Some(in_child))
             };
             assert_eq!(failed, 0, "no memory for the fork hook");
-        });
+            INSTALLED.store(true, Release);
+        }
     }
 
     impl LockFile {

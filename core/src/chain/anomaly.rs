@@ -5,6 +5,8 @@ use core::fmt;
 
 use crate::error::Error;
 
+const MAX_RAW_BYTES: usize = 256;
+
 macro_rules! anomaly_codes {
     ($($variant:ident $name:literal $sentence:literal,)*) => {
         /// The kind of an [`Anomaly`]. Names are stable and the same in every language.
@@ -55,7 +57,7 @@ pub struct Anomaly {
     pub code: AnomalyCode,
     /// The header that it is about, if one.
     pub header: Option<&'static str>,
-    /// That header's value as it arrived, if the anomaly is about that.
+    /// That header's value as it arrived, up to its first 256 bytes, if the anomaly is about that.
     pub raw: Option<Vec<u8>>,
     /// The negative value before clamping, the large value, or the total less processing and wait.
     pub value_ms: Option<i64>,
@@ -69,7 +71,8 @@ impl Anomaly {
     }
 
     pub(super) fn of_header(code: AnomalyCode, header: &'static str, raw: Option<&[u8]>) -> Self {
-        Self { header: Some(header), raw: raw.map(Vec::from), ..Self::of_chain(code) }
+        let raw = raw.map(|raw| raw[..raw.len().min(MAX_RAW_BYTES)].into());
+        Self { header: Some(header), raw, ..Self::of_chain(code) }
     }
 
     /// Sums of the largest durations are capped, so that the value is exact in every language.

@@ -4,10 +4,13 @@
 //! [`Anomaly`]s, and what cannot be computed without them is left out, because unknown is not zero.
 
 mod anomaly;
+mod others;
 mod read;
 mod stage;
 
 pub use anomaly::{Anomaly, AnomalyCode};
+#[doc(hidden)]
+pub use others::Others;
 pub use read::{Timing, read_headers};
 #[doc(hidden)]
 pub use stage::{Begun, Outgoing};
@@ -28,10 +31,18 @@ const NAMES: [&str; 6] = [ORIGIN, CREATED, STAGE, PROCESSING, WAIT, TOTAL];
 /// The largest duration: 2^53−1, so that it is exact in every language.
 const MAX_DURATION_MS: u64 = (1 << 53) - 1;
 
-/// Which of [`NAMES`] a header is. Names are case-sensitive.
+/// Which of [`NAMES`] a header is, in any letter case, and whether it is in lower case.
 #[inline]
-fn timing_index(name: &[u8]) -> Option<usize> {
-    NAMES.iter().position(|known| known.as_bytes() == name)
+fn timing_index(name: &[u8]) -> Option<(usize, bool)> {
+    let position = |same: fn(&[u8], &[u8]) -> bool| {
+        NAMES.iter().position(|known| same(known.as_bytes(), name))
+    };
+    (position(<[u8]>::eq).map(|index| (index, true)))
+        .or_else(|| position(<[u8]>::eq_ignore_ascii_case).map(|index| (index, false)))
+}
+
+fn is_flags(name: &[u8]) -> bool {
+    name.eq_ignore_ascii_case(FLAGS.as_bytes())
 }
 
 /// The values of the timing headers. `None` is unknown.
@@ -93,6 +104,6 @@ impl ChainOptions {
     #[doc(hidden)]
     #[inline]
     pub fn forwards(&self, name: &[u8]) -> bool {
-        timing_index(name).is_none() && !(self.mark && name == FLAGS.as_bytes())
+        timing_index(name).is_none() && !(self.mark && is_flags(name))
     }
 }

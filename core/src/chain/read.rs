@@ -35,29 +35,38 @@ pub fn read_headers<N: AsRef<[u8]>, V: AsRef<[u8]>>(
     Found::among(headers).check(options)
 }
 
-/// Each timing header's last value, and how often it appears.
+/// Each timing header's last value, and how often it appears. Other spellings of a name count only
+/// where the lower-case one is absent.
 #[derive(Default)]
-pub(super) struct Found<'a>([(Option<&'a [u8]>, usize); 6]);
+pub(super) struct Found<'a> {
+    values: [(Option<&'a [u8]>, usize); 6],
+    pub lower_case: [bool; 6],
+}
 
 impl<'a> Found<'a> {
     #[inline]
     pub fn among<N: AsRef<[u8]>, V: AsRef<[u8]>>(headers: &'a [(N, Option<V>)]) -> Self {
         let mut found = Self::default();
         for (name, value) in headers {
-            if let Some(index) = timing_index(name.as_ref()) {
-                found.0[index] = (value.as_ref().map(V::as_ref), found.0[index].1 + 1);
-            }
+            let Some((index, lower_case)) = timing_index(name.as_ref()) else { continue };
+            let count = match (found.lower_case[index], lower_case) {
+                (true, false) => continue,
+                (false, true) => 1,
+                _ => found.values[index].1 + 1,
+            };
+            found.values[index] = (value.as_ref().map(V::as_ref), count);
+            found.lower_case[index] = lower_case;
         }
         found
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.iter().all(|(_, count)| *count == 0)
+        self.values.iter().all(|(_, count)| *count == 0)
     }
 
     /// The origin's value, if it has the header at all.
     pub fn raw_origin(&self) -> Option<Option<&'a [u8]>> {
-        let (raw, count) = self.0[0];
+        let (raw, count) = self.values[0];
         (count > 0).then_some(raw)
     }
 
@@ -72,7 +81,7 @@ impl<'a> Found<'a> {
         parse: impl Fn(&[u8]) -> Option<T>,
         anomalies: &mut Vec<Anomaly>,
     ) -> Option<T> {
-        let (raw, count) = self.0[index];
+        let (raw, count) = self.values[index];
         let parsed = raw.and_then(parse);
         if count != 1 || parsed.is_none() {
             self.report(index, parsed.is_some(), anomalies);
@@ -82,7 +91,7 @@ impl<'a> Found<'a> {
 
     #[cold]
     fn report(&self, index: usize, valid: bool, anomalies: &mut Vec<Anomaly>) {
-        let (header, (raw, count)) = (NAMES[index], self.0[index]);
+        let (header, (raw, count)) = (NAMES[index], self.values[index]);
         let anomaly = |code| Anomaly::of_header(code, header, raw);
         if count > 1 {
             anomalies.push(anomaly(Code::HeaderRepeated));
@@ -114,7 +123,7 @@ impl<'a> Found<'a> {
             let ms = self.value(index, duration, &mut anomalies)?;
             if ms > options.max_value_ms {
                 anomalies.push(
-                    Anomaly::of_header(Code::ValueTooLarge, NAMES[index], self.0[index].0)
+                    Anomaly::of_header(Code::ValueTooLarge, NAMES[index], self.values[index].0)
                         .by(ms as i64),
                 );
             }
@@ -126,8 +135,9 @@ impl<'a> Found<'a> {
             && total.abs_diff(processing + wait) > options.tolerance_ms
         {
             let excess_ms = total as i64 - (processing + wait) as i64;
-            anomalies
-                .push(Anomaly::of_header(Code::TotalMismatch, TOTAL, self.0[5].0).by(excess_ms));
+            anomalies.push(
+                Anomaly::of_header(Code::TotalMismatch, TOTAL, self.values[5].0).by(excess_ms),
+            );
         }
         let figures = Figures {
             origin_created_at,

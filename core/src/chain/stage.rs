@@ -6,8 +6,8 @@ use alloc::vec::Vec;
 use super::AnomalyCode as Code;
 use super::read::{Found, Timing};
 use super::{
-    Anomaly, CREATED, ChainOptions, FLAGS, Figures, MAX_DURATION_MS, ORIGIN, PROCESSING, STAGE,
-    TOTAL, WAIT,
+    Anomaly, CREATED, ChainOptions, FLAGS, Figures, MAX_DURATION_MS, ORIGIN, Others, PROCESSING,
+    STAGE, TOTAL, WAIT, is_flags,
 };
 use crate::error::{Error, ErrorCode, Result};
 use crate::id::{Encoding, Id, IdText, format_id};
@@ -17,6 +17,8 @@ use crate::time::{Timestamp, TimestampText, format_timestamp};
 #[derive(Clone, Debug)]
 pub struct Begun {
     options: ChainOptions,
+    /// Which timing headers arrived with lower-case names.
+    arrived: [bool; 6],
     origin: Option<Timestamp>,
     /// An origin header that is invalid, and so goes on as it came.
     invalid_origin: Option<Option<Vec<u8>>>,
@@ -67,6 +69,7 @@ impl Begun {
         let origin = wall_clock(now_ms, &mut anomalies);
         Self {
             options,
+            arrived: [false; 6],
             origin,
             invalid_origin: None,
             processing_ms: Some(0),
@@ -84,8 +87,7 @@ impl Begun {
         options: ChainOptions,
     ) -> Self {
         let mut begun = Self::after(&Found::among(headers), now_ms, options);
-        for (_, value) in
-            headers.iter().filter(|(name, _)| options.mark && name.as_ref() == FLAGS.as_bytes())
+        for (_, value) in headers.iter().filter(|(name, _)| options.mark && is_flags(name.as_ref()))
         {
             add_flag(&mut begun.flags, value.as_ref().map_or(&[], V::as_ref));
         }
@@ -102,6 +104,7 @@ impl Begun {
         let invalid_origin = found.raw_origin().filter(|_| figures.origin_created_at.is_none());
         Self {
             options,
+            arrived: found.lower_case,
             origin: figures.origin_created_at,
             invalid_origin: invalid_origin.map(|raw| raw.map(Vec::from)),
             processing_ms: figures.processing_ms,
@@ -127,6 +130,16 @@ impl Begun {
     /// What was wrong on arrival.
     pub fn anomalies(&self) -> &[Anomaly] {
         &self.anomalies
+    }
+
+    /// Chooses the headers that go out before those of [`Self::send`].
+    #[inline]
+    pub fn others(&self) -> Others {
+        let (origin, processing, wait) =
+            (self.origin.is_some(), self.processing_ms.is_some(), self.wait_ms.is_some());
+        let written =
+            [origin || self.invalid_origin.is_some(), true, true, processing, wait, origin];
+        Others { mark: self.options.mark, arrived: self.arrived, written }
     }
 
     /// The headers of a message sent at `now_ms`, `elapsed_ns` after the beginning on the monotonic clock.
@@ -194,7 +207,7 @@ pub struct Outgoing {
 }
 
 impl Outgoing {
-    /// The headers that follow those that [`ChainOptions::forwards`] lets through.
+    /// The headers that follow those that [`Others::select`] chooses.
     #[inline]
     pub fn headers(&self) -> impl Iterator<Item = (&'static str, Option<&[u8]>)> + Clone {
         let instant = |index: usize| self.instants[index].as_ref().map(|text| Some(text.as_ref()));

@@ -3,11 +3,22 @@
 use core::{fmt, str::FromStr};
 
 use super::{Node, node, stamp_dash, stamp_node, stamp_number};
-use crate::error::{Detail, Error, ErrorCode, Result};
+use crate::error::{Error, ErrorCode, Result};
 use crate::time::{Syntax, Timestamp, parse_timestamp};
 
 /// How far ahead of the wall clock a remote stamp may be, unless the user says otherwise.
 pub const DEFAULT_MAX_OFFSET_MS: u64 = 500;
+
+const DEFAULT_MAX_LEAD_MS: u64 = 60_000;
+
+/// How far ahead of the wall clock stamps may be. `None` is the default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct HybridLimits {
+    /// For a remote stamp. The default is 500.
+    pub max_offset_ms: Option<u64>,
+    /// For the clock's own stamps. The default is 60,000, or `max_offset_ms` if that is more.
+    pub max_lead_ms: Option<u64>,
+}
 
 /// A time, a counter and a node. Stamps sort as the bytes of their text do:
 /// `2025-03-04T05:06:07.120Z-000a-node`.
@@ -57,19 +68,33 @@ impl HybridStamp {
 
     /// The stamp of this node's next local event, when its wall clock reads `now_ms`.
     pub fn tick(&self, now_ms: i64) -> Result<Self> {
-        self.after((self.time, self.counter), Timestamp::from_unix_ms(now_ms)?)
+        self.step(None, now_ms, HybridLimits::default())
     }
 
     /// The stamp of the event in which this node receives `remote`, which may be at most
     /// `max_offset_ms` ahead of the wall clock.
     pub fn observe(&self, remote: &Self, now_ms: i64, max_offset_ms: u64) -> Result<Self> {
+        let limits = HybridLimits { max_offset_ms: Some(max_offset_ms), max_lead_ms: None };
+        self.step(Some(remote), now_ms, limits)
+    }
+
+    /// [`Self::observe`] if there is a `remote`, or else [`Self::tick`], within these limits.
+    #[inline]
+    pub fn step(&self, remote: Option<&Self>, now_ms: i64, limits: HybridLimits) -> Result<Self> {
         let now = Timestamp::from_unix_ms(now_ms)?;
-        if let Ok(ahead) = u64::try_from(remote.time.0 - now.0)
-            && ahead > max_offset_ms
-        {
-            return Err(Error::new(ErrorCode::StampTooFarAhead).with(Detail::Distance(ahead)));
+        let max_offset_ms = limits.max_offset_ms.unwrap_or(DEFAULT_MAX_OFFSET_MS);
+        let max_lead_ms = limits.max_lead_ms.unwrap_or(DEFAULT_MAX_LEAD_MS.max(max_offset_ms));
+        let within = |stamp: &Self, limit_ms, code| match stamp.time.0 - now.0 {
+            ahead if ahead.max(0).cast_unsigned() > limit_ms => Err(Error::by(code, ahead)),
+            _ => Ok((stamp.time, stamp.counter)),
+        };
+        let mut latest = within(self, max_lead_ms, ErrorCode::ClockTooFarAhead)?;
+        if let Some(remote) = remote {
+            // A remote stamp must not take this clock past its own limit, and so stop it.
+            let limit_ms = max_offset_ms.min(max_lead_ms);
+            latest = latest.max(within(remote, limit_ms, ErrorCode::StampTooFarAhead)?);
         }
-        self.after((self.time, self.counter).max((remote.time, remote.counter)), now)
+        self.after(latest, now)
     }
 
     fn after(&self, (time, counter): (Timestamp, u16), now: Timestamp) -> Result<Self> {

@@ -3,7 +3,10 @@
 use core::{fmt, str::FromStr};
 
 use super::{Node, check_counter, node, stamp_node, stamp_number};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorCode, Result};
+
+/// How far ahead of a clock's counter a remote one may be, unless the user says otherwise.
+pub const DEFAULT_MAX_JUMP: u64 = 1 << 48;
 
 /// A counter and a node. Stamps sort as the bytes of their text do: `0000000000000042-node`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -46,8 +49,18 @@ impl LamportStamp {
         self.observe(self)
     }
 
-    /// The stamp of the event in which this node receives `remote`.
+    /// The stamp of the event in which this node receives `remote`, whose counter may be at most
+    /// 2^48 ahead.
     pub fn observe(&self, remote: &Self) -> Result<Self> {
+        self.observe_within(remote, DEFAULT_MAX_JUMP)
+    }
+
+    /// [`Self::observe`], with another limit. Without one, a single damaged stamp could use up the
+    /// counter.
+    pub fn observe_within(&self, remote: &Self, max_jump: u64) -> Result<Self> {
+        if remote.counter.saturating_sub(self.counter) > max_jump {
+            return Err(ErrorCode::StampJumpTooLarge.into());
+        }
         Ok(Self {
             counter: check_counter(self.counter.max(remote.counter).saturating_add(1))?,
             ..*self

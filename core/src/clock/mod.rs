@@ -12,8 +12,8 @@ mod vector;
 #[cfg(feature = "alloc")]
 mod vector_json;
 
-pub use hybrid::{DEFAULT_MAX_OFFSET_MS, HybridStamp};
-pub use lamport::LamportStamp;
+pub use hybrid::{DEFAULT_MAX_OFFSET_MS, HybridLimits, HybridStamp};
+pub use lamport::{DEFAULT_MAX_JUMP, LamportStamp};
 #[cfg(feature = "alloc")]
 pub use vector::{Causality, VectorClock};
 
