@@ -1,6 +1,7 @@
 """Compares each public surface with its record. With --record, rewrites the records.
 
-A line that leaves a record is a break. `uneven.txt` lists the names that only some languages have.
+A line that leaves a record is a break, and is recorded only if CHANGELOG.md names it under "Removed".
+`uneven.txt` lists the names that only some languages have.
 """
 
 import difflib
@@ -41,6 +42,20 @@ def lines(surface):
     return sorted({f"{owner}: {text}" if owner else text for owner, _, text in surface if text})
 
 
+def unannounced(recorded, found):
+    """Recorded lines that are gone, have not merely gained words, and that the changelog does not name."""
+    changelog = (RECORDS.parents[2] / "CHANGELOG.md").read_text()
+    removed = "".join(
+        re.findall(r"^### Removed\n(.*?)(?=^#|\Z)", changelog, re.MULTILINE | re.DOTALL)
+    )
+    named = set(re.findall(r"`[^`]*?(\w+)\W*`", removed))
+    current = [set(re.findall(r"\w+", line)) for line in found]
+    for line in sorted(set(recorded) - set(found)):
+        own = set(re.findall(r"\w+", line))
+        if not own & named and not any(own <= other for other in current):
+            yield line
+
+
 def main():
     surfaces = {reader.__name__: list(reader()) for reader in LIBRARIES}
     records = {language: lines(surface) for language, surface in surfaces.items()}
@@ -48,7 +63,14 @@ def main():
     failed = 0
     for name, found in records.items():
         path = RECORDS / f"{name}.txt"
-        if "--record" in sys.argv:
+        breaks = [] if name == "uneven" else list(unannounced(path.read_text().splitlines(), found))
+        if breaks:
+            print(
+                f'{path.name} loses lines that CHANGELOG.md does not name under "Removed":',
+                *breaks,
+                sep="\n",
+            )
+        elif "--record" in sys.argv:
             path.write_text("".join(f"{line}\n" for line in found))
         changes = list(
             difflib.unified_diff(path.read_text().splitlines(), found, path.name, n=0, lineterm="")
@@ -56,7 +78,7 @@ def main():
         if changes:
             print(
                 *changes,
-                "If this is meant, run ./dev api --record. Released lines must stay.",
+                "If this is meant, run ./dev api --record.",
                 sep="\n",
             )
             failed += 1

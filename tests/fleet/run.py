@@ -1,12 +1,14 @@
 """Processes in four languages share one pool on a real server, through faults, with no duplicate.
 
 Processes are killed, stopped past their lease, and have their clocks stepped back. The server is
-killed and restarted. Afterwards every process must be issuing again, unaided.
+frozen, killed and restarted. A holder is copied. Afterwards every process must be issuing again,
+unaided. On PostgreSQL the processes use two roles, and on Redis half of them use an ACL user.
 """
 
 import argparse
 import itertools
 import json
+import os
 import random
 import signal
 import subprocess
@@ -30,10 +32,11 @@ WORKERS = {
     "go": ["target/go/fleet-worker"],
     "jvm": [*JAVA.split(), "Worker"],
 }
+COPIER = ["cargo", "test", "--quiet", *os.environ["TESTED"].split(), "--lib", "two_copies"]
 LEASE_MS = 600
 # Few slots, so that they change hands all the time.
 OPTIONS = {
-    "slots": [0, len(WORKERS) * 2 + 1],
+    "slots": [0, len(WORKERS) * 2 + 3],
     "lease_ms": LEASE_MS,
     "window_ms": 500,
     "timeout_ms": 1000,
@@ -41,8 +44,9 @@ OPTIONS = {
 
 
 class Worker:
-    def __init__(self, language, policy, url, folder, pause_ms):
-        self.language, self.policy, self.folder, self.files = language, policy, folder, []
+    def __init__(self, language, program, policy, url, folder, pause_ms):
+        self.language, self.program, self.policy = language, program, policy
+        self.folder, self.files = folder, []
         options = {**OPTIONS, "store": url, "on_rollback": policy}
         self.config = {"layout": "twitter", "options": options, "batch": 1000, "pause_ms": pause_ms}
         self.offset_ms = 0
@@ -50,7 +54,7 @@ class Worker:
     def start(self):
         self.files.append(self.folder / f"{self.language}-{self.policy}-{len(self.files)}")
         self.files[-1].touch()
-        command = [*WORKERS[self.language], json.dumps({**self.config, "out": str(self.files[-1])})]
+        command = [*self.program, json.dumps({**self.config, "out": str(self.files[-1])})]
         self.process = subprocess.Popen(
             command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
         )
@@ -78,6 +82,7 @@ class Worker:
 class Faults:
     def __init__(self, server, workers, seed):
         self.server, self.workers, self.rng = server, workers, random.Random(seed)
+        self.copies = workers[0].folder / "copies"
 
     def step_clock(self, worker):
         worker.set_clock(worker.offset_ms - self.rng.choice([3, 50, 700, 5000]))
@@ -106,13 +111,27 @@ class Faults:
         time.sleep(self.rng.choice([0, 1]))
         self.server.start()
 
+    def freeze_server(self, _):
+        with self.server.frozen():
+            time.sleep(OPTIONS["timeout_ms"] / 1000 + 0.5)
+
+    def copy_holder(self, worker):
+        """No process can be copied with its threads here, so a Rust test copies a generator's whole
+        state. It appends what both copies issue past the ceiling that they were copied with."""
+        job = {"url": worker.config["options"]["store"], "out": str(self.copies), **OPTIONS}
+        env = {**os.environ, "FLAKELINE_TEST_FLEET": json.dumps(job)}
+        subprocess.run(
+            [*COPIER, "--", "--ignored"], cwd=ROOT, env=env, stdout=subprocess.DEVNULL, check=True
+        )
+
     def schedule(self):
         """Rounds in which each fault happens at least once."""
         one_round = (
             [self.step_clock] * 4 + [self.restore_clock] * 4 + [self.kill, self.stop_past_lease] * 2
         )
+        one_round += [self.restart_server, self.freeze_server, self.copy_holder]
         while True:
-            yield self.rng.sample([*one_round, self.restart_server], len(one_round) + 1)
+            yield self.rng.sample(one_round, len(one_round))
 
 
 def all_issue_more(workers, what):
@@ -122,8 +141,9 @@ def all_issue_more(workers, what):
     )
 
 
-def check(workers):
-    runs = []
+def check(workers, copies):
+    runs = [numpy.fromfile(copies, "<u8")]
+    assert len(runs[0]), "the copies issued nothing"
     for worker in workers:
         for file in worker.files:
             runs.append(ids := numpy.fromfile(file, "<u8", file.stat().st_size // 8))
@@ -137,12 +157,27 @@ def check(workers):
     return len(ids)
 
 
+def two_urls(server):
+    if isinstance(server, Redis):
+        return server.url, server.acl_url
+    first, second = server.add_role("first"), server.add_role("second")
+    command = [ROOT / "target/release/flakeline", "slots", "--layout", "twitter", "--store"]
+    subprocess.run([*command, first], capture_output=True, check=True)
+    refused = subprocess.run([*command, second], capture_output=True, text=True, check=False)
+    assert "flakeline_schema" in refused.stderr, "the second role made tables of its own"
+    server.sql("GRANT first TO second")
+    return first, f"{second}?flakeline_schema=first"
+
+
 def run(server, folder, options):
     policies = itertools.cycle(["refuse", "hold", "switch"])
+    urls = two_urls(server)
+    members = [(name, program, url) for name, program in WORKERS.items() for url in urls]
+    if options.released:
+        members += [("released", [options.released, *WORKERS["python"][1:]], urls[0])] * 2
     workers = [
-        Worker(language, next(policies), server.url, folder, options.pause_ms)
-        for language in WORKERS
-        for _ in "ab"
+        Worker(name, program, next(policies), url, folder, options.pause_ms)
+        for name, program, url in members
     ]
     done = Counter()
     with ExitStack() as cleanup:
@@ -162,7 +197,7 @@ def run(server, folder, options):
             if sum(worker.count() for worker in workers) >= options.ids:
                 break
         errors = sum((Counter(worker.finish()["errors"]) for worker in workers), Counter())
-    print(f"{type(server).__name__}: {check(workers):,} IDs, no duplicate")
+    print(f"{type(server).__name__}: {check(workers, faults.copies):,} IDs, no duplicate")
     print(f"  faults: {dict(done)}\n  errors seen by the survivors: {dict(errors)}")
 
 
@@ -173,7 +208,9 @@ if __name__ == "__main__":
     )
     parser.add_argument("--pause-ms", type=int, default=10, help="between a process's batches")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--released", help="a Python with the released package, which joins in")
     arguments = parser.parse_args()
+    subprocess.run([*COPIER, "--no-run"], cwd=ROOT, check=True)
     for kind in (Postgres, Redis):
         with kind() as started, tempfile.TemporaryDirectory() as scratch:
             run(started, Path(scratch), arguments)

@@ -12,9 +12,18 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 PASSWORD = "s3cret-pw"
+# PostgreSQL refuses to run as root. In a user namespace it need not, and can still read the tools.
+UNPRIVILEGED = (
+    ["unshare", "--user", "--map-user=65534", "--map-group=65534"] if os.geteuid() == 0 else []
+)
+# The least that a Redis user needs. The manual shows the same.
+REDIS_RULES = (
+    "~flakeline:* +evalsha +script|load +time +hget +hmget +hgetall +hset +hincrby +config|get"
+)
 
 
 def tool(name):
@@ -80,6 +89,24 @@ class Server:
             self.process.wait()
             self.process = None
 
+    @contextmanager
+    def frozen(self):
+        """Stops the server and its children. Connections stay open, and nothing answers."""
+        self.process.send_signal(signal.SIGSTOP)
+        children = Path(f"/proc/{self.process.pid}/task/{self.process.pid}/children").read_text()
+
+        def signal_children(number):
+            for child in children.split():
+                with suppress(ProcessLookupError):
+                    os.kill(int(child), number)
+
+        try:
+            signal_children(signal.SIGSTOP)
+            yield
+        finally:
+            signal_children(signal.SIGCONT)
+            self.process.send_signal(signal.SIGCONT)
+
 
 class Postgres(Server):
     # Immediate shutdown: every backend dies without a checkpoint, and the next start replays the log.
@@ -90,9 +117,7 @@ class Postgres(Server):
         return f"postgres://app:{PASSWORD}@127.0.0.1:{self.port}/postgres"
 
     def unprivileged(self, name, *arguments):
-        """PostgreSQL refuses to run as root. In a user namespace it need not, and can still read the tools."""
-        wrapper = ["unshare", "--user", "--map-user=65534", "--map-group=65534"]
-        return [*(wrapper if os.geteuid() == 0 else []), tool(name), "-D", "data", *arguments]
+        return [*UNPRIVILEGED, tool(name), "-D", "data", *arguments]
 
     def prepare(self):
         (self.folder / "password").write_text(PASSWORD)
@@ -115,6 +140,13 @@ class Postgres(Server):
         command = [tool("psql"), "-XAtq", "-v", "ON_ERROR_STOP=1", self.url, "-c", statement]
         return subprocess.check_output(command, text=True).strip()
 
+    def add_role(self, name):
+        """A role with a schema of its own, which is first on its search path. Returns its URL."""
+        self.sql(
+            f"CREATE ROLE {name} LOGIN PASSWORD '{PASSWORD}'; CREATE SCHEMA AUTHORIZATION {name}"
+        )
+        return self.url.replace("//app:", f"//{name}:")
+
 
 class Redis(Server):
     crash_signal = signal.SIGKILL
@@ -125,7 +157,12 @@ class Redis(Server):
 
     def command(self):
         fixed = f"--bind 127.0.0.1 --port {self.port} --requirepass {PASSWORD} --appendonly yes --appendfsync always"
+        fixed += f" --user service on >{PASSWORD} {REDIS_RULES}"
         return [tool("redis-server"), *fixed.split(), *self.settings]
+
+    @property
+    def acl_url(self):
+        return self.url.replace("//:", "//service:")
 
     def answers(self):
         return self.call("PING") == "PONG"

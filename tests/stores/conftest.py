@@ -1,5 +1,6 @@
 """The stores as a user meets them: through the command, on real servers and real disks."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -15,27 +16,35 @@ from servers import PASSWORD, Postgres, Redis
 class Command:
     path = ROOT / "target/release/flakeline"
 
-    def run(self, words, store, under=()):
-        command = [*under, self.path, *words.split(), "--layout", "twitter", "--store", store]
-        done = subprocess.run(command, capture_output=True, text=True, timeout=60, check=False)
+    def __init__(self, home):
+        self.home = home
+        own = {k: v for k, v in os.environ.items() if not k.startswith(("PG", "FLAKELINE", "XDG"))}
+        self.env = {**own, "HOME": str(home)}
+
+    def run(self, words, store, under=(), **env):
+        command = [*under, self.path, *words.split(), "--layout", "twitter"]
+        command += ["--store", store] if store else []
+        done = subprocess.run(
+            command, env=self.env | env, capture_output=True, text=True, timeout=60, check=False
+        )
         assert PASSWORD not in done.stdout + done.stderr
         return done
 
-    def output(self, words, store):
-        done = self.run(words, store)
+    def output(self, words, store, **env):
+        done = self.run(words, store, **env)
         assert done.returncode == 0, done.stderr
         return done.stdout
 
-    def failure(self, words, store, under=()):
+    def failure(self, words, store, under=(), **env):
         """The error's code and message. No ID comes with it."""
-        done = self.run(words, store, under)
+        done = self.run(words, store, under, **env)
         assert (done.returncode, done.stdout) == (2, "")
         return done.stderr.removeprefix("flakeline: ").split(": ", 1)
 
 
 @pytest.fixture
-def flakeline():
-    return Command()
+def flakeline(tmp_path_factory):
+    return Command(tmp_path_factory.mktemp("home"))
 
 
 @pytest.fixture(scope="session")
@@ -46,9 +55,17 @@ def postgres_server():
 
 @pytest.fixture
 def postgres(postgres_server):
-    postgres_server.sql(
-        "SET client_min_messages = warning; DROP SCHEMA public CASCADE; CREATE SCHEMA public"
-    )
+    postgres_server.sql("""
+        SET client_min_messages = warning;
+        DO $$ DECLARE name text; BEGIN
+            FOR name IN SELECT nspname FROM pg_namespace WHERE nspname !~ '^(pg_|information_)' LOOP
+                EXECUTE format('DROP SCHEMA %I CASCADE', name);
+            END LOOP;
+            FOR name IN SELECT rolname FROM pg_roles WHERE rolname !~ '^(pg_|app$)' LOOP
+                EXECUTE format('DROP ROLE %I', name);
+            END LOOP;
+        END $$;
+        CREATE SCHEMA public""")
     return postgres_server
 
 

@@ -2,12 +2,11 @@
 
 import re
 import socket
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from runtimes import ROOT
-from servers import PASSWORD, Postgres, Redis, free_port, tool
+from servers import PASSWORD, REDIS_RULES, Postgres, Redis, free_port, tool
 
 
 @pytest.mark.parametrize(
@@ -101,64 +100,73 @@ def test_a_redis_that_may_forget_is_refused_unless_the_user_opts_out(flakeline, 
     assert flakeline.output("new", redis.url + "?durability=unchecked")
 
 
-def test_a_redis_that_hides_its_settings_is_checked_as_far_as_it_allows(flakeline):
-    with Redis("--rename-command", "CONFIG", "") as durable:
-        assert flakeline.output("new", durable.url)
-    with Redis("--rename-command", "CONFIG", "", "--appendonly", "no") as forgetful:
-        assert flakeline.failure("new", forgetful.url)[0] == "store_not_durable"
+def test_a_redis_that_evicts_only_expiring_keys_is_accepted(flakeline, redis):
+    redis.call("CONFIG", "SET", "maxmemory-policy", "volatile-lru")
+    assert flakeline.output("new", redis.url)
 
 
-def test_a_full_or_damaged_redis(flakeline, redis):
-    flakeline.output("new --pool p", redis.url)
-    redis.call("HSET", "flakeline:pool:p", "0", "12 oops")
-    assert flakeline.failure("new --pool p", redis.url)[0] == "store_corrupt"
+@pytest.mark.parametrize("denied", ["-config", "-config -info"])
+def test_a_redis_that_hides_its_settings_is_refused(flakeline, redis, denied):
+    redis.call("ACL", "SETUSER", "service", "+@all", *denied.split())
+    code, message = flakeline.failure("new", redis.acl_url)
+    assert code == "store_not_durable" and "allow CONFIG GET" in message
+    assert flakeline.output("new", redis.acl_url + "?durability=unchecked")
+
+
+def test_a_postgres_that_may_forget_is_refused_unless_the_user_opts_out(flakeline, postgres):
+    flakeline.output("new", postgres.url)
+    postgres.sql("ALTER TABLE flakeline_slots SET UNLOGGED")
+    with Postgres("fsync=off") as unsynced:
+        for server, cause in ((postgres, "UNLOGGED"), (unsynced, "fsync off")):
+            code, message = flakeline.failure("new", server.url)
+            assert code == "store_not_durable" and cause in message
+            assert flakeline.output("new", server.url + "?durability=unchecked")
+
+
+@pytest.mark.parametrize("rule", ["-evalsha", "-hset", "resetkeys"])
+def test_the_documented_acl_suffices_and_a_refusal_names_it(flakeline, redis, rule):
+    assert REDIS_RULES in (ROOT / "docs/stores.md").read_text()
+    assert flakeline.output("new", redis.acl_url) and flakeline.output(
+        "new --counter c", redis.acl_url
+    )
+    redis.call("ACL", "SETUSER", "service", rule)
+    code, message = flakeline.failure("new", redis.acl_url)
+    assert code == "store_denied" and "ACL" in message
+
+
+class Sentinel(Redis):
+    def command(self):
+        (self.folder / "sentinel.conf").write_text(
+            f"bind 127.0.0.1\nport {self.port}\nrequirepass {PASSWORD}\n"
+        )
+        return [tool("redis-server"), "sentinel.conf", "--sentinel"]
+
+
+def test_cluster_and_sentinel_are_named(flakeline):
+    cluster = Redis("--cluster-enabled", "yes", "--cluster-port", str(free_port()))
+    with cluster, Sentinel() as sentinel:
+        # The ACL user may not run INFO, so there it is the script's refusal that tells.
+        for url, mode in (
+            (cluster.url, "Cluster"),
+            (cluster.acl_url, "Cluster"),
+            (sentinel.url, "Sentinel"),
+        ):
+            assert f"Redis {mode} is not supported" in flakeline.failure("new", url)[1]
+
+
+def test_a_full_redis(flakeline, redis):
     redis.call("CONFIG", "SET", "maxmemory", "1")
     assert flakeline.failure("new", redis.url)[0] == "store_full"
 
 
-@pytest.fixture
-def certificates(tmp_path):
-    """Two authorities, and from the first a certificate for 127.0.0.1 and one for another name."""
-
-    def make(name, *extra):
-        words = f"req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN={name} -keyout {name}.key -out {name}.crt"
-        subprocess.run(
-            [tool("openssl"), *words.split(), *extra], cwd=tmp_path, capture_output=True, check=True
-        )
-
-    make("ca")
-    make("stranger")
-    for name, subject in (("right", "IP:127.0.0.1"), ("wrong", "DNS:other.invalid")):
-        make(
-            name,
-            *f"-CA ca.crt -CAkey ca.key -addext subjectAltName={subject} -addext basicConstraints=CA:FALSE".split(),
-        )
-    return tmp_path
-
-
-@pytest.mark.parametrize("name", ["right", "wrong"])
-def test_tls_checks_the_authority_and_the_name(flakeline, certificates, name):
-    crt, key, port = f"{certificates}/{name}.crt", f"{certificates}/{name}.key", str(free_port())
-    with (
-        Postgres("ssl=on", f"ssl_cert_file={crt}", f"ssl_key_file={key}") as postgres,
-        Redis(
-            "--tls-port",
-            port,
-            "--tls-cert-file",
-            crt,
-            "--tls-key-file",
-            key,
-            "--tls-auth-clients",
-            "no",
-        ),
-    ):
-        for url in (f"{postgres.url}?sslmode=require&", f"rediss://:{PASSWORD}@127.0.0.1:{port}?"):
-            trusting = f"{url}sslrootcert={certificates}/ca.crt"
-            refused = [url, f"{url}sslrootcert={certificates}/stranger.crt"]
-            if name == "right":
-                assert flakeline.output("new", trusting)
-            else:
-                refused.append(trusting)
-            for attempt in refused:
-                code, message = flakeline.failure("new", attempt)
-                assert code == "store_unreachable" and "invalid peer certificate" in message
+@pytest.mark.parametrize("kind", ["files", "redis"])
+def test_a_damaged_slot_stops_no_other(flakeline, redis, tmp_path, kind):
+    url = redis.url if kind == "redis" else tmp_path.as_uri()
+    flakeline.output("new --pool p --slot 0", url)
+    if kind == "redis":
+        redis.call("HSET", "flakeline:pool:p", "0", "12 oops")
+    else:
+        (tmp_path / "pools/p/0.state").write_text("oops")
+    assert flakeline.failure("new --pool p --slot 0", url)[0] == "store_corrupt"
+    assert int(flakeline.output("new --pool p --slots 0-1", url)) // 4096 % 1024 == 1
+    assert len(flakeline.run("slots --pool p --format json", url).stdout.splitlines()) == 2

@@ -318,7 +318,7 @@ impl Engine {
 }
 
 /// Carries one request to the store, and hands over what came of it.
-fn exchange(
+pub(super) fn exchange(
     store: &mut dyn Store,
     request: Request,
     local: Local,

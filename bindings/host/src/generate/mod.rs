@@ -1,5 +1,7 @@
 //! Generators: the core's decisions, carried out with real clocks, threads and stores.
 
+#[cfg(test)]
+mod copies;
 mod engine;
 mod error;
 mod generator;

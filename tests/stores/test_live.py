@@ -1,0 +1,124 @@
+"""Generators that stay open while their store fails, loses state or is crowded."""
+
+import re
+import shutil
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from flakeline import GenerationError, IdGenerator, SegmentGenerator
+from servers import Postgres, Redis, wait_until
+
+
+@pytest.fixture(params=["postgres", "redis"])
+def server(request):
+    return request.getfixturevalue(request.param)
+
+
+def failure(call):
+    with pytest.raises(GenerationError) as caught:
+        call()
+    return caught.value.code
+
+
+@pytest.mark.parametrize("loss", ["FLUSHALL", "TRUNCATE", "DROP TABLE", "restore", "files"])
+def test_lost_state_is_refused_until_reopening_and_nothing_is_written(
+    postgres, redis, tmp_path, loss
+):
+    tables = "flakeline_pools, flakeline_slots, flakeline_counters"
+    url = {"FLUSHALL": redis.url, "files": tmp_path.as_uri()}.get(loss, postgres.url)
+    ids = IdGenerator.open("twitter", slot=1, store=url, window_ms=300)
+    numbers = SegmentGenerator.open("c", store=url, step=10, max_step=10)
+    assert numbers.next() == 1
+
+    def contents():
+        if loss == "FLUSHALL":
+            return redis.call("KEYS", "*")
+        if loss == "files":
+            return list(tmp_path.rglob("*.state"))
+        return postgres.sql(
+            "SELECT sum(hashtext(query_to_xml('TABLE ' || tablename, true, true, '')::text)) FROM pg_tables WHERE tablename LIKE 'flakeline%'"
+        )
+
+    if loss == "FLUSHALL":
+        redis.call("FLUSHALL")
+    elif loss == "files":
+        shutil.rmtree(tmp_path)
+    elif loss == "restore":
+        postgres.sql(
+            "UPDATE flakeline_slots SET ceiling_ms = 0; UPDATE flakeline_counters SET last = 9"
+        )
+    else:
+        postgres.sql(f"{loss} {tables}")
+    before = contents()
+    time.sleep(0.4)
+    with ids, numbers:
+        for _ in range(2):
+            assert failure(ids.next) == failure(lambda: numbers.take(50)) == "store_state_lost"
+        assert failure(numbers.next) == numbers.stats().last_error == "store_state_lost"
+    assert contents() == before
+    with SegmentGenerator.open("c", store=url, start=100) as reopened:
+        assert reopened.next() == 100
+
+
+def test_a_frozen_store_shows_in_stats_fails_calls_without_waiting_and_recovers(server):
+    ids = IdGenerator.open("twitter", store=server.url, window_ms=3000, timeout_ms=500)
+    numbers = SegmentGenerator.open("c", store=server.url, step=10, max_step=10, timeout_ms=500)
+    with ids, numbers:
+        with server.frozen():
+            wait_until(lambda: ids.stats().last_error == "store_unreachable", "a failed renewal")
+            assert ids.next() and ids.stats().headroom_ms > 0 and ids.stats().renewal_failures > 0
+            wait_until(lambda: ids.stats().headroom_ms == 0, "the ceiling")
+            assert failure(lambda: numbers.take(50)) == "store_unreachable"
+            waited = [ids.stats().waited_ms, numbers.stats().waited_ms]
+            for _ in range(20):
+                assert failure(ids.next) == failure(numbers.next) == "store_unreachable"
+            assert [ids.stats().waited_ms, numbers.stats().waited_ms] == waited
+        for generator in (ids, numbers):
+            wait_until(lambda g=generator: g.stats().last_error is None, "recovery with no call")
+            assert generator.next()
+
+
+def test_a_redis_that_became_a_replica_is_left_for_a_new_connection(redis):
+    with Redis() as primary, SegmentGenerator.open("c", store=redis.url, step=1) as numbers:
+
+        def connections():
+            return int(re.search(r"total_connections_received:(\d+)", redis.call("INFO"))[1])
+
+        redis.call("REPLICAOF", "127.0.0.1", str(primary.port))
+        before = connections()
+        assert failure(lambda: numbers.take(50)) == "store_read_only"
+        assert connections() > before + 1
+
+
+@pytest.mark.parametrize("kind", [Postgres, Redis])
+def test_a_thousand_open_at_once_with_few_requests_and_connections(kind):
+    count = 1000
+    start = threading.Barrier(count)
+    with kind(*(["log_statement=all"] if kind is Postgres else [])) as server:
+
+        def open_one(_):
+            start.wait()
+            # Long leases keep renewals out of the count, and a long timeout suits a busy machine.
+            options = {"lease_ms": 300_000, "window_ms": 300_000, "timeout_ms": 20_000}
+            return IdGenerator.open("twitter", store=server.url, **options)
+
+        with ThreadPoolExecutor(count) as pool:
+            generators = list(pool.map(open_one, range(count)))
+            if kind is Postgres:
+                requests = len(
+                    re.findall("LOG: +(execute|statement)", (server.folder / "log").read_text())
+                )
+                connections = server.sql(
+                    "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'flakeline'"
+                )
+            else:
+                requests = int(
+                    re.search(r"evalsha:calls=(\d+)", server.call("INFO", "commandstats"))[1]
+                )
+                connections = len(server.call("CLIENT", "LIST").splitlines()) - 1
+            slots = {ids.stats().slot for ids in generators}
+            list(pool.map(IdGenerator.close, generators))
+    print(f"{kind.__name__}: {requests / count} requests each, on {connections} connections")
+    assert len(slots) == count and 2 * count <= requests < 10 * count and 1 <= int(connections) <= 4

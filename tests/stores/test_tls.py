@@ -1,0 +1,159 @@
+"""Each sslmode means what it means to libpq: psql is given the same URL, and must agree."""
+
+import json
+import select
+import socket
+import struct
+import subprocess
+import threading
+from contextlib import suppress
+
+import pytest
+from runtimes import ROOT
+from servers import PASSWORD, Postgres, Redis, free_port, tool, wait_until
+
+
+@pytest.fixture(scope="module")
+def certificates(tmp_path_factory):
+    """Two authorities; from the first, certificates for 127.0.0.1, another name and a client; and
+    one that signs itself and has only a common name, as PostgreSQL's manual makes it."""
+    folder = tmp_path_factory.mktemp("certificates")
+
+    def make(name, subject, extra=""):
+        words = f"req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN={subject} -keyout {name}.key -out {name}.crt {extra}"
+        subprocess.run(
+            [tool("openssl"), *words.split()], cwd=folder, capture_output=True, check=True
+        )
+
+    signed = "-CA ca.crt -CAkey ca.key -addext basicConstraints=CA:FALSE"
+    make("ca", "ca")
+    make("stranger", "stranger")
+    make("self", "127.0.0.1")
+    make("client", "app", signed)
+    make("right", "right", f"{signed} -addext subjectAltName=IP:127.0.0.1")
+    make("wrong", "127.0.0.1", f"{signed} -addext subjectAltName=IP:127.0.0.2")
+    return folder
+
+
+def tls_postgres(certificates, name, rule):
+    (certificates / "hba").write_text(rule)
+    files = {
+        "ssl_cert_file": f"{name}.crt",
+        "ssl_key_file": f"{name}.key",
+        "ssl_ca_file": "ca.crt",
+        "hba_file": "hba",
+    }
+    return Postgres("ssl=on", *(f"{key}={certificates / file}" for key, file in files.items()))
+
+
+def connects(flakeline, url, **env):
+    command = [tool("psql"), "-Xwc", "SELECT 1", url]
+    psql = subprocess.run(command, env=flakeline.env | env, capture_output=True, check=False)
+    ours = flakeline.run("new", url, **env)
+    assert (ours.returncode == 0) == (psql.returncode == 0), (url, env, ours.stderr, psql.stderr)
+    return ours.returncode == 0
+
+
+@pytest.mark.parametrize(("name", "expected"), [("right", 8), ("wrong", 7), ("self", 8)])
+def test_each_mode_on_a_server_that_demands_tls(flakeline, certificates, name, expected):
+    own = "self" if name == "self" else "ca"
+    roots = ["", *(f"&sslrootcert={certificates}/{root}.crt" for root in (own, "stranger"))]
+    modes = ["disable", "allow", "prefer", "require", "verify-ca", "verify-full"]
+    with tls_postgres(certificates, name, "hostssl all all all scram-sha-256") as server:
+        urls = [f"{server.url}?sslmode={mode}{root}" for mode in modes for root in roots]
+        # With no root file, three modes connect; with the right one, five, or four if the name is wrong.
+        assert sum(connects(flakeline, url) for url in urls) == expected
+
+
+def test_no_way_of_demanding_tls_connects_without_it(flakeline, postgres):
+    assert not connects(flakeline, postgres.url, PGSSLMODE="require")
+    assert not connects(flakeline, postgres.url, PGSSLROOTCERT="system")
+    assert not connects(flakeline, postgres.url, PGREQUIRESSL="1")
+    assert not connects(flakeline, postgres.url + "?sslrootcert=system")
+    assert (
+        "TLS"
+        in flakeline.failure("new", f"jdbc:postgresql://127.0.0.1:{postgres.port}/?ssl=true")[1]
+    )
+
+
+def test_system_roots_and_client_certificates(flakeline, certificates):
+    with tls_postgres(certificates, "right", "hostssl all all all cert") as server:
+        url = server.url + "?sslmode=verify-full"
+        system = {"SSL_CERT_FILE": f"{certificates}/ca.crt"}
+        assert flakeline.failure("new", url, **system)[0] == "store_denied"
+        client = f"&sslcert={certificates}/client.crt&sslkey={certificates}/client.key"
+        assert flakeline.output("new", url + client, **system)
+        assert "UnknownIssuer" in flakeline.failure("new", url + client)[1]
+        (flakeline.home / ".postgresql").mkdir()
+        for ours, theirs in (
+            ("ca.crt", "root.crt"),
+            ("client.crt", "postgresql.crt"),
+            ("client.key", "postgresql.key"),
+        ):
+            (flakeline.home / ".postgresql" / theirs).symlink_to(certificates / ours)
+        assert connects(flakeline, url + "&sslnegotiation=direct")
+
+
+def tls_redis(certificates, name, port):
+    files = f"--tls-cert-file {certificates}/{name}.crt --tls-key-file {certificates}/{name}.key"
+    return Redis(*f"--tls-port {port} --tls-auth-clients no {files}".split())
+
+
+@pytest.mark.parametrize("name", ["right", "wrong"])
+def test_rediss_checks_the_authority_and_the_name(flakeline, certificates, name):
+    port = free_port()
+    with tls_redis(certificates, name, port):
+        for root in ("system", f"{certificates}/stranger.crt", f"{certificates}/ca.crt"):
+            done = flakeline.run("new", f"rediss://:{PASSWORD}@127.0.0.1:{port}?sslrootcert={root}")
+            if name == "right" and root.endswith("ca.crt"):
+                assert done.returncode == 0
+            else:
+                assert "invalid peer certificate" in done.stderr
+
+
+class ResettingProxy:
+    """Passes each connection on for a moment, then closes its end and resets it."""
+
+    def __init__(self, port):
+        self.listener, self.port, self.resets = socket.create_server(("127.0.0.1", 0)), port, 0
+        threading.Thread(target=self.serve, daemon=True).start()
+
+    def serve(self):
+        with suppress(OSError):
+            while True:
+                with (
+                    self.listener.accept()[0] as client,
+                    socket.create_connection(("127.0.0.1", self.port)) as server,
+                ):
+                    other = {client: server, server: client}
+                    while (ready := select.select(list(other), [], [], 0.1)[0]) and (
+                        data := ready[0].recv(65536)
+                    ):
+                        other[ready[0]].sendall(data)
+                    client.shutdown(socket.SHUT_WR)
+                    client.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+                self.resets += 1
+
+
+def test_a_reset_tls_connection_does_not_end_a_go_program(certificates, tmp_path):
+    port = free_port()
+    proxy = ResettingProxy(port)
+    url = f"rediss://:{PASSWORD}@127.0.0.1:{proxy.listener.getsockname()[1]}?sslrootcert={certificates}/ca.crt"
+    options = {"store": url, "window_ms": 900}
+    job = {
+        "layout": "twitter",
+        "options": options,
+        "batch": 1,
+        "pause_ms": 5,
+        "out": str(tmp_path / "ids"),
+    }
+    command = [ROOT / "target/go/fleet-worker", json.dumps(job)]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with (
+        tls_redis(certificates, "right", port),
+        proxy.listener,
+        subprocess.Popen(command, **pipes) as worker,
+    ):
+        wait_until(lambda: proxy.resets >= 6 or worker.poll() is not None, "resets")
+        report, _ = worker.communicate(timeout=30)
+    assert worker.returncode == 0 and json.loads(report)["stats"]["lease_renewals"] > 0
