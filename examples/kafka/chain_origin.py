@@ -27,7 +27,7 @@ def main(broker: str, topic: str) -> None:
         # Later stages pass these on as they are.
         own = [("trace", uuid.uuid4().bytes), ("coupon", order["coupon"])]
         own += [("tag", tag) for tag in order["tags"]]
-        headers = [*own, *stage.send().headers]
+        headers = stage.send(own).headers
         producer.produce(topic, line, order["id"], headers=headers, on_delivery=check)
         producer.poll(0)
     producer.flush()

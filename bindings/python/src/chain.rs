@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use flakeline::{ChainOptions, ErrorCode, SystemClock, TimeSource};
+use flakeline::{ChainOptions, SystemClock, TimeSource};
 use flakeline_core::chain::Begun;
 use pyo3::prelude::*;
 
@@ -18,9 +18,7 @@ fn options(
     tolerance_ms: Option<&Bound<'_, PyAny>>,
     mark: Option<bool>,
 ) -> Outcome<ChainOptions> {
-    let amount = |value: Option<_>, default| {
-        value.map_or(Ok(default), |ms| convert::non_negative(ms, ErrorCode::ArgumentInvalid))
-    };
+    let amount = |value: Option<_>, default| value.map_or(Ok(default), convert::amount);
     let defaults = ChainOptions::default();
     Ok(defaults
         .with_max_value_ms(amount(max_value_ms, defaults.max_value_ms)?)
@@ -54,11 +52,21 @@ impl Stage {
     ) -> Self {
         let clock = clock.map(|clock| clock.0.clone());
         let (began, now_ms) = read(clock.as_ref());
+        let begun = Begun::begin(pairs, now_ms, options);
         let forwarded = (pairs.iter().zip(headers.objects()))
-            .filter(|((name, _), _)| options.forwards(name.as_bytes()))
+            .filter(|((name, _), _)| begun.others().forwards(name.as_bytes()))
             .map(|(_, header)| header.to_owned().unbind())
             .collect();
-        Self { begun: Begun::begin(pairs, now_ms, options), forwarded, clock, began }
+        Self { begun, forwarded, clock, began }
+    }
+
+    /// The forwarded headers and the message's own, as they go out.
+    fn merged(&self, own: &Bound<'_, PyAny>) -> Outcome<Vec<Py<PyAny>>> {
+        let all = Headers::joined(own.py(), &self.forwarded, &Headers::new(own)?)?;
+        let (pairs, objects) = (all.pairs()?, all.objects().collect::<Vec<_>>());
+        let (names, count) = (pairs.iter().map(|(name, _)| name.as_bytes()), self.forwarded.len());
+        let chosen = self.begun.others().select(names.clone().take(count), names.skip(count));
+        Ok(chosen.map(|at| objects[at].to_owned().unbind()).collect())
     }
 }
 
@@ -120,14 +128,18 @@ impl Stage {
         anomalies(self.begun.anomalies())
     }
 
-    /// The headers for a message sent now. It may be called again, and changes nothing.
-    fn send(&self, py: Python<'_>) -> PyResult<Sent> {
+    /// The headers for a message sent now. Its own `headers` replace forwarded ones of the same
+    /// name. It may be called again, and changes nothing.
+    #[pyo3(signature = (headers=None))]
+    fn send(&self, py: Python<'_>, headers: Option<&Bound<'_, PyAny>>) -> Outcome<Sent> {
+        let merged = headers.map(|own| self.merged(own)).transpose()?;
+        let others = merged.as_ref().unwrap_or(&self.forwarded);
         let (now, now_ms) = read(self.clock.as_ref());
         let outgoing = self.begun.send(now_ms, now.saturating_sub(self.began).as_nanos() as u64);
         let written = outgoing.headers();
         let mut headers =
-            Vec::with_capacity(self.forwarded.len() + written.size_hint().1.unwrap_or(0));
-        headers.extend(self.forwarded.iter().map(|header| header.clone_ref(py)));
+            Vec::with_capacity(others.len() + written.size_hint().1.unwrap_or(0));
+        headers.extend(others.iter().map(|header| header.clone_ref(py)));
         for (name, value) in written {
             headers.push(headers::written(py, name, value)?);
         }

@@ -1,6 +1,5 @@
 //! Lamport and hybrid clocks.
 
-use flakeline::ErrorCode;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyType};
 
@@ -47,15 +46,25 @@ impl LamportStamp {
 }
 
 /// A thread-safe Lamport clock for `node`. Its stamps all come after `start`, if there is one.
+/// A remote counter may be at most `max_jump` ahead of its own. It refuses to run in a forked child.
 #[pyclass(module = "flakeline", frozen)]
 pub struct LamportClock(flakeline::LamportClock);
 
 #[pymethods]
 impl LamportClock {
     #[new]
-    #[pyo3(signature = (node, start=None))]
-    fn new(node: &Bound<'_, PyString>, start: Option<&LamportStamp>) -> Outcome<Self> {
-        Ok(Self(flakeline::LamportClock::new(convert::text(node)?, start.map(|stamp| &stamp.0))?))
+    #[pyo3(signature = (node, start=None, *, max_jump=None))]
+    fn new(
+        node: &Bound<'_, PyString>,
+        start: Option<&LamportStamp>,
+        max_jump: Option<&Bound<'_, PyAny>>,
+    ) -> Outcome<Self> {
+        let mut lamport =
+            flakeline::LamportClock::new(convert::text(node)?, start.map(|stamp| &stamp.0))?;
+        if let Some(jump) = max_jump {
+            lamport = lamport.with_max_jump(convert::amount(jump)?);
+        }
+        Ok(Self(lamport))
     }
 
     /// Stamps a local event.
@@ -115,7 +124,8 @@ impl HybridStamp {
 }
 
 /// A thread-safe hybrid logical clock for `node`. Its stamps all come after `start`, if there is
-/// one. A remote stamp may be at most `max_offset_ms` ahead of the wall clock.
+/// one. A remote stamp may be at most `max_offset_ms` ahead of the wall clock, and its own at most
+/// `max_lead_ms`. It refuses to run in a forked child.
 #[pyclass(module = "flakeline", frozen)]
 pub struct HybridClock(flakeline::HybridClock);
 
@@ -123,20 +133,24 @@ pub struct HybridClock(flakeline::HybridClock);
 impl HybridClock {
     #[new]
     #[pyo3(
-        signature = (node, max_offset_ms=None, start=None, clock=None),
-        text_signature = "(node, max_offset_ms=500, start=None, clock=None)"
+        signature = (node, max_offset_ms=None, start=None, clock=None, *, max_lead_ms=None),
+        text_signature = "(node, max_offset_ms=500, start=None, clock=None, *, max_lead_ms=None)"
     )]
     fn new(
         node: &Bound<'_, PyString>,
         max_offset_ms: Option<&Bound<'_, PyAny>>,
         start: Option<&HybridStamp>,
         clock: Option<&ManualClock>,
+        max_lead_ms: Option<&Bound<'_, PyAny>>,
     ) -> Outcome<Self> {
         let mut hybrid =
             flakeline::HybridClock::new(convert::text(node)?, start.map(|stamp| &stamp.0))?;
         if let Some(ms) = max_offset_ms {
             hybrid =
-                hybrid.with_max_offset_ms(convert::non_negative(ms, ErrorCode::ArgumentInvalid)?);
+                hybrid.with_max_offset_ms(convert::amount(ms)?);
+        }
+        if let Some(ms) = max_lead_ms {
+            hybrid = hybrid.with_max_lead_ms(convert::amount(ms)?);
         }
         if let Some(clock) = clock {
             hybrid = hybrid.with_clock(clock.0.clone());

@@ -57,6 +57,11 @@ pub fn non_negative(value: &Bound<'_, PyAny>, if_negative: ErrorCode) -> Outcome
     }
 }
 
+/// A count or an option.
+pub fn amount(value: &Bound<'_, PyAny>) -> Outcome<u64> {
+    non_negative(value, ErrorCode::ArgumentInvalid)
+}
+
 /// Whether this is a `float` or its like. Most of numpy's are not subclasses of `float`.
 pub fn is_float(value: &Bound<'_, PyAny>) -> PyResult<bool> {
     static REAL: PyOnceLock<Py<PyType>> = PyOnceLock::new();

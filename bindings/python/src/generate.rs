@@ -1,12 +1,12 @@
 //! The generators of IDs and of segment numbers.
 
 use flakeline::glue::Generator;
-use flakeline::{Encoding, ErrorCode, Id, IdOptions, SegmentOptions};
+use flakeline::{Encoding, Id, IdOptions, SegmentOptions};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyMapping, PyString, PyTuple, PyType};
 
-use crate::convert;
+use crate::convert::{self, amount};
 use crate::error::{Outcome, wrong_type};
 use crate::id::Layout;
 use crate::stats::Stats;
@@ -20,10 +20,6 @@ macro_rules! set {
             $options = $options.$name($convert(value)?);
         }
     )+};
-}
-
-pub fn amount(value: &Bound<'_, PyAny>) -> Outcome<u64> {
-    convert::non_negative(value, ErrorCode::ArgumentInvalid)
 }
 
 fn layout_or_text(value: &Bound<'_, PyAny>) -> Outcome<flakeline::Layout> {

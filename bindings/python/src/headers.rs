@@ -63,6 +63,11 @@ impl<'py> Headers<'py> {
         Some(pairs)
     }
 
+    /// Objects that came from other `Headers`, then `more`.
+    pub fn joined(py: Python<'py>, first: &[Py<PyAny>], more: &Self) -> PyResult<Self> {
+        Ok(Self(PyTuple::new(py, first)?.add(&more.0)?.cast_into()?))
+    }
+
     /// The Python objects, in the order of [`Self::pairs`].
     #[inline]
     pub fn objects(&self) -> impl Iterator<Item = Borrowed<'_, 'py, PyAny>> {

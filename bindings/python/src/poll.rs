@@ -7,8 +7,9 @@ use flakeline_core::generate::check_take;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
+use crate::convert::amount;
 use crate::error::Outcome;
-use crate::generate::{IdGenerator, SegmentGenerator, amount};
+use crate::generate::{IdGenerator, SegmentGenerator};
 use crate::memory;
 use crate::wait::{Opened, arrange_exit};
 

@@ -89,7 +89,7 @@ impl ManualClock {
             Duration::try_from_secs_f64(ms.extract::<f64>()? / 1000.0)
                 .map_err(|_| ErrorCode::ArgumentInvalid)?
         } else {
-            Duration::from_millis(convert::non_negative(ms, ErrorCode::ArgumentInvalid)?)
+            Duration::from_millis(convert::amount(ms)?)
         };
         self.0.advance(by);
         Ok(())

@@ -385,10 +385,11 @@ class LamportStamp:
 @final
 class LamportClock:
     """A thread-safe Lamport clock for `node`. Its stamps all come after `start`, if there is
-    one.
+    one. A remote counter may be at most `max_jump` ahead of its own. It refuses to run in a forked
+    child.
     """
 
-    def __new__(cls, node: str, start: LamportStamp | None = None) -> Self: ...
+    def __new__(cls, node: str, start: LamportStamp | None = None, *, max_jump: SupportsIndex | None = None) -> Self: ...
     def tick(self) -> LamportStamp:
         """Stamps a local event."""
 
@@ -427,7 +428,8 @@ class HybridStamp:
 @final
 class HybridClock:
     """A thread-safe hybrid logical clock for `node`. Its stamps all come after `start`, if there
-    is one. A remote stamp may be at most `max_offset_ms` ahead of the wall clock.
+    is one. A remote stamp may be at most `max_offset_ms` ahead of the wall clock, and its own at
+    most `max_lead_ms`. It refuses to run in a forked child.
     """
 
     def __new__(
@@ -436,6 +438,8 @@ class HybridClock:
         max_offset_ms: SupportsIndex = 500,
         start: HybridStamp | None = None,
         clock: ManualClock | None = None,
+        *,
+        max_lead_ms: SupportsIndex | None = None,
     ) -> Self: ...
     def tick(self) -> HybridStamp:
         """Stamps a local event."""
@@ -740,8 +744,10 @@ class Stage:
     def anomalies(self) -> list[Anomaly]:
         """What was wrong on arrival, as a new list."""
 
-    def send(self) -> Sent:
-        """The headers for a message sent now. It may be called again, and changes nothing."""
+    def send(self, headers: _Headers = None) -> Sent:
+        """The headers for a message sent now. Its own `headers` replace forwarded ones of the same
+        name. It may be called again, and changes nothing.
+        """
 
 def read_headers(
     headers: _Headers,

@@ -125,3 +125,16 @@ def test_a_stage_reads_the_system_clock_by_default():
     before = time.time_ns() // 1_000_000
     figures = Stage.origin().send().figures
     assert before <= figures.origin_created_at <= figures.created_at <= time.time_ns() // 1_000_000
+
+
+@pytest.mark.parametrize("shape", SHAPES.values(), ids=SHAPES)
+def test_own_headers_of_any_shape_replace_forwarded_ones(shape):
+    stage = Stage.begin([("kept", None), *INCOMING], clock=ManualClock(T))
+    sent = stage.send(shape([("Tag", b"mine"), ("new", b"1")]))
+    assert sent.headers == [("kept", None), ("Tag", b"mine"), ("new", b"1"), *OUTGOING[1:]]
+    assert stage.send().headers == [("kept", None), *OUTGOING]
+
+
+def test_kafka_python_gets_no_null_value():
+    sent = Stage.begin([("coupon", None), *INCOMING], clock=ManualClock(T)).send()
+    assert sent.to_kafka_python() == [("coupon", b""), *OUTGOING]

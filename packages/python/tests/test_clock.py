@@ -55,3 +55,32 @@ def test_a_vector_clock_takes_entries_up_to_its_limit():
     with pytest.raises(FlakelineError) as caught:
         VectorClock({**entries, "one more": 1})
     assert caught.value.code == "clock_too_large"
+
+
+@pytest.mark.parametrize("kind", ["LamportClock", "HybridClock"])
+def test_a_forked_child_refuses_an_inherited_clock_while_a_thread_ticks(run, kind):
+    program = f"""
+        import threading
+
+        clock, stop = {kind}("parent"), threading.Event()
+
+        def tick():
+            while not stop.is_set():
+                clock.tick()
+
+        threading.Thread(target=tick).start()
+        for _ in range(10):
+            stamp = clock.tick()
+            if os.fork() == 0:
+                signal.alarm(30)
+                for call in (clock.tick, lambda: clock.observe(stamp)):
+                    try:
+                        call()
+                    except FlakelineError as error:
+                        print(error.code)
+                print({kind}("child").observe(stamp) > stamp)
+                os._exit(0)
+            os.wait()
+        stop.set()
+    """
+    assert run(program) == ["clock_forked", "clock_forked", "True"] * 10

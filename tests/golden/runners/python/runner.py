@@ -139,14 +139,15 @@ def clock_script(steps, clock, kind, wall):
 
 def lamport(a):
     start = None if a["start"] is None else LamportStamp.parse(a["start"])
-    return clock_script(a["steps"], LamportClock(a["node"], start), LamportStamp, ManualClock(0))
+    clock = LamportClock(a["node"], start, max_jump=a.get("max_jump"))
+    return clock_script(a["steps"], clock, LamportStamp, ManualClock(0))
 
 
 def hybrid(a):
     start = None if a["start"] is None else HybridStamp.parse(a["start"])
     options = {} if a["max_offset_ms"] is None else {"max_offset_ms": a["max_offset_ms"]}
     wall = ManualClock(a["unix_ms"])
-    clock = HybridClock(a["node"], start=start, clock=wall, **options)
+    clock = HybridClock(a["node"], start=start, clock=wall, max_lead_ms=a.get("max_lead_ms"), **options)
     return clock_script(a["steps"], clock, HybridStamp, wall)
 
 
@@ -206,7 +207,7 @@ def stage(a):
     }[a["kind"]]()
 
     def send(step):
-        sent = begun.send()
+        sent = begun.send(headers(step["headers"])) if "headers" in step else begun.send()
         pairs = [
             [name, raw if raw is None else raw.decode("latin-1")] for name, raw in sent.headers
         ]
