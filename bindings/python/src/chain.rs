@@ -137,8 +137,7 @@ impl Stage {
         let (now, now_ms) = read(self.clock.as_ref());
         let outgoing = self.begun.send(now_ms, now.saturating_sub(self.began).as_nanos() as u64);
         let written = outgoing.headers();
-        let mut headers =
-            Vec::with_capacity(others.len() + written.size_hint().1.unwrap_or(0));
+        let mut headers = Vec::with_capacity(others.len() + written.size_hint().1.unwrap_or(0));
         headers.extend(others.iter().map(|header| header.clone_ref(py)));
         for (name, value) in written {
             headers.push(headers::written(py, name, value)?);

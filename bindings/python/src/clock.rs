@@ -146,8 +146,7 @@ impl HybridClock {
         let mut hybrid =
             flakeline::HybridClock::new(convert::text(node)?, start.map(|stamp| &stamp.0))?;
         if let Some(ms) = max_offset_ms {
-            hybrid =
-                hybrid.with_max_offset_ms(convert::amount(ms)?);
+            hybrid = hybrid.with_max_offset_ms(convert::amount(ms)?);
         }
         if let Some(ms) = max_lead_ms {
             hybrid = hybrid.with_max_lead_ms(convert::amount(ms)?);

@@ -18,12 +18,22 @@ macro_rules! stats {
             pub failures: BTreeMap<String, u64>,
             /// The slot held, if any.
             pub slot: Option<u64>,
+            /// The code of the store's latest failure, or `None` once it answers again.
+            pub last_error: Option<String>,
+            /// How long IDs can still be issued without the store. `None` for segments.
+            pub headroom_ms: Option<u64>,
         }
 
         impl From<flakeline::Stats> for Stats {
             fn from(stats: flakeline::Stats) -> Self {
                 let failures = stats.failures.iter().map(|(code, n)| (code.to_string(), *n));
-                Self { $($counter: stats.$counter,)* failures: failures.collect(), slot: stats.slot }
+                Self {
+                    $($counter: stats.$counter,)*
+                    failures: failures.collect(),
+                    slot: stats.slot,
+                    last_error: stats.last_error.map(|code| code.to_string()),
+                    headroom_ms: stats.headroom_ms,
+                }
             }
         }
 
@@ -35,12 +45,14 @@ macro_rules! stats {
                 $(dict.set_item(stringify!($counter), self.$counter)?;)*
                 dict.set_item("failures", &self.failures)?;
                 dict.set_item("slot", self.slot)?;
+                dict.set_item("last_error", &self.last_error)?;
+                dict.set_item("headroom_ms", self.headroom_ms)?;
                 Ok(dict)
             }
 
             fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
                 let items = self.to_dict(py)?.into_iter();
-                let items: Vec<_> = items.map(|(name, value)| format!("{name}={value}")).collect();
+                let items: Vec<_> = items.map(|(name, value)| format!("{name}={value:?}")).collect();
                 Ok(format!("Stats({})", items.join(", ")))
             }
 
@@ -54,6 +66,8 @@ macro_rules! stats {
                     $($counter: dict.get_item(stringify!($counter))?.extract()?,)*
                     failures: dict.get_item("failures")?.extract()?,
                     slot: dict.get_item("slot")?.extract()?,
+                    last_error: dict.get_item("last_error")?.extract()?,
+                    headroom_ms: dict.get_item("headroom_ms")?.extract()?,
                 })
             }
         }
@@ -79,4 +93,6 @@ stats! {
     lease_conflicts,
     /// Times that the store had given this generator's slot to another.
     lease_losses,
+    /// Requests for a lease or a block that the store failed, in the background too.
+    renewal_failures,
 }

@@ -389,7 +389,9 @@ class LamportClock:
     child.
     """
 
-    def __new__(cls, node: str, start: LamportStamp | None = None, *, max_jump: SupportsIndex | None = None) -> Self: ...
+    def __new__(
+        cls, node: str, start: LamportStamp | None = None, *, max_jump: SupportsIndex | None = None
+    ) -> Self: ...
     def tick(self) -> LamportStamp:
         """Stamps a local event."""
 
@@ -685,6 +687,18 @@ class Stats:
     @property
     def lease_losses(self) -> int:
         """Times that the store had given this generator's slot to another."""
+
+    @property
+    def renewal_failures(self) -> int:
+        """Requests for a lease or a block that the store failed, in the background too."""
+
+    @property
+    def last_error(self) -> str | None:
+        """The code of the store's latest failure, or `None` once it answers again."""
+
+    @property
+    def headroom_ms(self) -> int | None:
+        """How long IDs can still be issued without the store. `None` for segments."""
 
     @property
     def failures(self) -> dict[str, int]:

@@ -5,6 +5,11 @@ from textwrap import dedent
 import pytest
 
 
+@pytest.fixture(autouse=True)
+def no_named_store(monkeypatch):
+    monkeypatch.delenv("FLAKELINE_STORE", raising=False)
+
+
 @pytest.fixture
 def store(tmp_path):
     return (tmp_path / "store").as_uri()

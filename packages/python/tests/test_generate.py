@@ -36,11 +36,50 @@ def test_ids_are_plain_ints_text_and_lists(store):
         assert repr(ids) == "<IdGenerator slot=7 issued=4>"
 
 
-def test_the_default_store_is_in_the_state_folder(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
-    with IdGenerator.open("twitter", slot=7, store=None):
-        assert list(tmp_path.rglob("*.state"))
+@pytest.fixture
+def state_folder(tmp_path, monkeypatch):
+    for name in ("HOME", "XDG_STATE_HOME"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.mark.parametrize(
+    "options", [{"slot": 7, "store": None}, {"slots": (7, 9), "store": "file:"}]
+)
+def test_one_slot_or_a_bare_file_store_is_in_the_state_folder(state_folder, options):
+    with IdGenerator.open("twitter", **options):
+        assert list(state_folder.rglob("*.state"))
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        lambda: IdGenerator.open("twitter", slots=(8, 15)),
+        lambda: IdGenerator.open("twitter", fields={"datacenter": 1}),
+        lambda: SegmentGenerator.open("invoices"),
+    ],
+)
+def test_anything_else_needs_a_store_which_the_variable_may_name(
+    opening, state_folder, store, tmp_path, monkeypatch
+):
+    with pytest.raises(InputError) as caught:
+        opening()
+    assert caught.value.code == "store_required"
+    monkeypatch.setenv("FLAKELINE_STORE", store)
+    with opening():
+        assert list((tmp_path / "store").rglob("*.state"))
+
+
+def test_stats_show_the_stores_failure(store, tmp_path):
+    with SegmentGenerator.open("invoices", store=store) as numbers:
+        (path,) = tmp_path.rglob("*.state")
+        path.write_text("damaged")
+        with pytest.raises(GenerationError) as caught:
+            numbers.take(1_000_000)
+        stats = numbers.stats()
+    assert stats.last_error == caught.value.code == "store_corrupt"
+    assert (stats.renewal_failures > 0, stats.headroom_ms) == (True, None)
+    assert "last_error='store_corrupt'" in repr(stats)
 
 
 def test_eight_threads_on_one_generator_all_get_distinct_increasing_values(generator):
@@ -92,7 +131,8 @@ def test_stats_are_a_value(store):
     assert restored == stats != before
     assert hash(restored) == hash(stats)
     assert repr(stats).startswith("Stats(issued=3, rollbacks=1, ")
-    assert repr(stats).endswith("failures={'clock_rollback': 1}, slot=7)")
+    assert "failures={'clock_rollback': 1}, slot=7, last_error=None, " in repr(stats)
+    assert (before.renewal_failures, before.headroom_ms > 0) == (0, True)
 
 
 def test_a_generation_error_is_no_value_error_and_pickles(store):

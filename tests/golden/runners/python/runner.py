@@ -147,7 +147,9 @@ def hybrid(a):
     start = None if a["start"] is None else HybridStamp.parse(a["start"])
     options = {} if a["max_offset_ms"] is None else {"max_offset_ms": a["max_offset_ms"]}
     wall = ManualClock(a["unix_ms"])
-    clock = HybridClock(a["node"], start=start, clock=wall, max_lead_ms=a.get("max_lead_ms"), **options)
+    clock = HybridClock(
+        a["node"], start=start, clock=wall, max_lead_ms=a.get("max_lead_ms"), **options
+    )
     return clock_script(a["steps"], clock, HybridStamp, wall)
 
 
