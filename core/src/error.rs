@@ -2,10 +2,7 @@
 
 use core::fmt;
 
-use crate::id::FieldName;
-#[cfg(feature = "alloc")]
 use crate::inline::Inline;
-use crate::time::Timestamp;
 
 /// The result of any call that can fail.
 pub type Result<T> = core::result::Result<T, Error>;
@@ -171,13 +168,11 @@ pub(crate) enum Detail {
     #[cfg(feature = "alloc")]
     Name(Inline<{ Detail::NAME_BYTES }>, bool),
     Field {
-        name: FieldName,
+        name: Inline<16>,
         bits: u8,
     },
-    Life {
-        first: Timestamp,
-        last: Timestamp,
-    },
+    /// A layout's first and last time, each as the 17 digits of its text. The text would not fit.
+    Life([u64; 2]),
     Distance(u64),
 }
 
@@ -189,6 +184,18 @@ impl Detail {
         let start = &name[..name.floor_char_boundary(Self::NAME_BYTES)];
         Self::Name(Inline::new(start.as_bytes()), start.len() < name.len())
     }
+}
+
+fn time_text(digits: u64) -> impl fmt::Display {
+    let pair = move |place| digits / 10u64.pow(place) % 100;
+    let [century, year, month, day, hour, minute, second] = [15, 13, 11, 9, 7, 5, 3].map(pair);
+    fmt::from_fn(move |f| {
+        write!(
+            f,
+            "{century:02}{year:02}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}.{:03}Z",
+            digits % 1000
+        )
+    })
 }
 
 /// Stands for "no position" and "no row", which keeps the error small.
@@ -291,7 +298,9 @@ impl fmt::Display for Error {
             Detail::Field { name, bits } => {
                 write!(f, " ({} takes 0 to {})", name.as_str(), (1u64 << bits) - 1)?;
             }
-            Detail::Life { first, last } => write!(f, " (it covers {first} to {last})")?,
+            Detail::Life([first, last]) => {
+                write!(f, " (it covers {} to {})", time_text(first), time_text(last))?
+            }
             Detail::Distance(ms) => write!(f, " (by {ms} ms)")?,
         }
         match self.position() {

@@ -26,6 +26,7 @@ extern crate std;
 pub mod chain;
 pub mod clock;
 mod cpu;
+mod enums;
 mod error;
 #[doc(hidden)]
 pub mod generate;

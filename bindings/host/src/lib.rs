@@ -14,6 +14,7 @@
 
 mod chain;
 mod clock;
+mod error;
 mod generate;
 mod process;
 mod store;
@@ -21,6 +22,7 @@ mod time;
 
 pub use chain::{Sent, Stage};
 pub use clock::{HybridClock, LamportClock};
+pub use error::GenerateError;
 pub use flakeline_core::chain::{
     Anomaly, AnomalyCode, ChainOptions, Figures, Timing, read_headers,
 };
@@ -40,8 +42,8 @@ pub use flakeline_core::time::{
 };
 pub use flakeline_core::{Error, ErrorCode, Result, Rows};
 pub use generate::{
-    GenerateError, IdGenerator, IdOptions, SegmentGenerator, SegmentOptions, SlotStatus, Stats,
-    list_slots, repair_slot,
+    IdGenerator, IdOptions, SegmentGenerator, SegmentOptions, SlotStatus, Stats, list_slots,
+    repair_slot,
 };
 pub use time::{ManualClock, SystemClock, TimeSource, now};
 

@@ -101,6 +101,17 @@ impl Deref for LockFile {
     }
 }
 
+/// Has a normal exit through the C library call `hook`. A forked child inherits it.
+pub(crate) fn at_exit(hook: extern "C" fn()) {
+    #[cfg(unix)]
+    // SAFETY: the hook is a plain function that lives as long as this code.
+    unsafe {
+        libc::atexit(hook)
+    };
+    #[cfg(not(unix))]
+    let _ = hook;
+}
+
 /// Runs something brief while no thread can fork.
 pub(crate) fn without_fork<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(unix)]
@@ -155,20 +166,12 @@ mod unix {
         }
     }
 
-    extern "C" fn at_exit() {
-        crate::generate::close_all();
-    }
-
-    /// Threads that race here each install the hooks, which may run twice. A `Once` would stay
-    /// locked in a child that was forked meanwhile.
     pub fn install_hooks() {
         static INSTALLED: AtomicBool = AtomicBool::new(false);
         if !INSTALLED.load(Acquire) {
             // SAFETY: the handlers are plain functions that live as long as this code.
-            let failed = unsafe {
-                libc::atexit(at_exit);
-                libc::pthread_atfork(Some(before_fork), Some(in_parent), Some(in_child))
-            };
+            let failed =
+                unsafe { libc::pthread_atfork(Some(before_fork), Some(in_parent), Some(in_child)) };
             assert_eq!(failed, 0, "no memory for the fork hook");
             INSTALLED.store(true, Release);
         }

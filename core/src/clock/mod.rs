@@ -15,7 +15,9 @@ mod vector_json;
 pub use hybrid::{DEFAULT_MAX_OFFSET_MS, HybridLimits, HybridStamp};
 pub use lamport::{DEFAULT_MAX_JUMP, LamportStamp};
 #[cfg(feature = "alloc")]
-pub use vector::{Causality, VectorClock};
+pub use vector::VectorClock;
+
+pub use crate::enums::Causality;
 
 use crate::error::{Detail, Error, ErrorCode, Result, utf8};
 use crate::inline::Inline;

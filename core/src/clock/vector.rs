@@ -4,40 +4,9 @@ use alloc::{boxed::Box, collections::BTreeMap, sync::Arc, vec::Vec};
 use core::{cmp::Ordering, fmt};
 
 use super::names::{Names, Run};
-use super::{check_counter, check_node};
+use super::{Causality, check_counter, check_node};
 use crate::cpu::widest;
 use crate::error::{ErrorCode, Result};
-
-/// How one vector clock stands to another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Causality {
-    /// It happened before the other.
-    Before,
-    /// It happened after the other.
-    After,
-    /// They are the same.
-    Equal,
-    /// Neither knew of the other.
-    Concurrent,
-}
-
-impl Causality {
-    /// `before`, `after`, `equal` or `concurrent`.
-    pub const fn as_str(self) -> &'static str {
-        match self {
-            Self::Before => "before",
-            Self::After => "after",
-            Self::Equal => "equal",
-            Self::Concurrent => "concurrent",
-        }
-    }
-}
-
-impl fmt::Display for Causality {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.as_str())
-    }
-}
 
 /// An immutable vector clock. A zero entry equals a missing one.
 ///

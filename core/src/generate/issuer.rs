@@ -2,8 +2,8 @@
 
 use super::call::Call;
 use super::lease::{Grant, Lease};
-use super::plan::{OnRollback, Plan};
-use super::{Counts, Decider, Now, Reply, Request, Run, Step};
+use super::plan::Plan;
+use super::{Counts, Decider, Now, OnRollback, Reply, Request, Run, Step};
 use crate::error::{Error, ErrorCode as Code, Result};
 
 /// The decisions of one ID generator.

@@ -17,6 +17,7 @@ mod lease;
 mod plan;
 mod record;
 mod segment;
+mod settings;
 
 #[cfg(target_has_atomic = "64")]
 use core::sync::atomic;
@@ -25,9 +26,12 @@ pub use call::Call;
 #[cfg(target_has_atomic = "64")]
 pub use cursor::Cursor;
 pub use issuer::Issuer;
-pub use plan::{OnRollback, Plan, Settings, Slots, Spaces};
+pub use plan::{Plan, Slots, Spaces};
 pub use record::{Answer, Record, Seen, Terms};
-pub use segment::{Block, SegmentSettings, Segments};
+pub use segment::{Block, Segments};
+pub use settings::{Counts, SegmentSettings, Settings};
+
+pub use crate::enums::OnRollback;
 
 use crate::error::{Error, ErrorCode, Result};
 
@@ -107,35 +111,6 @@ pub enum Reply<'a> {
     Reserved(Option<u64>),
     /// The request may or may not have taken effect.
     Failed(Error),
-}
-
-/// What a generator has done so far.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Counts {
-    /// Values taken, the gaps of failed calls included.
-    pub issued: u64,
-    /// Times that the wall clock fell behind its highest reading.
-    pub rollbacks: u64,
-    /// The farthest that it fell behind.
-    pub max_rollback_ms: u64,
-    /// The highest sequence issued.
-    pub sequence_peak: u64,
-    /// Ticks whose sequence ran out while more was wanted.
-    pub sequence_exhaustions: u64,
-    /// Renewals acknowledged; for segments, blocks reserved.
-    pub lease_renewals: u64,
-    /// Times that a wanted slot was another's.
-    pub lease_conflicts: u64,
-    /// Times that the store had given our slot to another.
-    pub lease_losses: u64,
-    /// Requests for a lease or a block that failed.
-    pub renewal_failures: u64,
-    /// Why the latest request brought nothing, if it did not.
-    pub last_error: Option<ErrorCode>,
-    /// How long the clock can run before it passes the ceiling. Segments have none.
-    pub headroom_ms: Option<u64>,
-    /// The slot held now.
-    pub slot: Option<u64>,
 }
 
 /// The decisions of one generator.

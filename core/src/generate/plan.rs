@@ -1,65 +1,11 @@
 //! A generator's options, checked against its layout.
 
-use core::{fmt, str::FromStr};
+use core::fmt;
 
 use super::choose::Candidates;
-use super::{MAX_OPTION_MS, MAX_VALUE, require};
+use super::{MAX_OPTION_MS, MAX_VALUE, OnRollback, Settings, require};
 use crate::error::{Error, ErrorCode as Code, Result};
 use crate::id::Layout;
-
-/// What a generator does when the wall clock steps back by more than it will wait.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum OnRollback {
-    /// Fail, with the distance, until the clock has caught up.
-    #[default]
-    Refuse,
-    /// Count on from the last tick, ahead of the clock.
-    Hold,
-    /// Move to another `clock_sequence` value, or another slot, whose ceiling is behind the clock.
-    Switch,
-}
-
-impl FromStr for OnRollback {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let known = [("refuse", Self::Refuse), ("hold", Self::Hold), ("switch", Self::Switch)];
-        let found = known.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        found.map(|(_, policy)| policy).ok_or(
-            Error::new(Code::ArgumentInvalid).note("the rollback policy is refuse, hold or switch"),
-        )
-    }
-}
-
-/// The options that do not depend on the layout. The `flakeline` crate documents each.
-#[derive(Clone, Copy, Debug)]
-#[allow(missing_docs)]
-pub struct Settings {
-    pub on_rollback: OnRollback,
-    pub max_wait_ms: u64,
-    pub max_lead_ms: u64,
-    pub max_skew_ms: u64,
-    pub window_ms: Option<u64>,
-    pub lease_ms: u64,
-    pub timeout_ms: u64,
-    pub open_timeout_ms: Option<u64>,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            on_rollback: OnRollback::Refuse,
-            max_wait_ms: 5,
-            max_lead_ms: 60_000,
-            max_skew_ms: 60_000,
-            window_ms: None,
-            lease_ms: 20_000,
-            timeout_ms: 3000,
-            open_timeout_ms: None,
-        }
-    }
-}
 
 /// Which slots may be leased.
 #[derive(Clone, Copy, Debug)]

@@ -4,29 +4,14 @@ use core::ops::Range;
 
 use super::call::{Call, Line};
 use super::{
-    Counts, Decider, MAX_OPTION_MS, MAX_VALUE, Now, Reply, Request, Run, Settings, Step, require,
+    Counts, Decider, MAX_OPTION_MS, MAX_VALUE, Now, Reply, Request, Run, SegmentSettings, Step,
+    require,
 };
 use crate::error::{ErrorCode, Result};
 
 /// The step doubles when a block lasts less than the first, and halves when it lasts over the second.
 const BLOCK_LIFE_MS: Range<u64> = 10_000..60_000;
 const LARGEST_STEP: u64 = 1_000_000_000;
-
-/// A segment generator's options. The `flakeline` crate documents each.
-#[derive(Clone, Copy, Debug)]
-#[allow(missing_docs)]
-pub struct SegmentSettings {
-    pub start: u64,
-    pub step: u64,
-    pub max_step: Option<u64>,
-    pub timeout_ms: u64,
-}
-
-impl Default for SegmentSettings {
-    fn default() -> Self {
-        Self { start: 1, step: 1000, max_step: None, timeout_ms: Settings::default().timeout_ms }
-    }
-}
 
 /// A request for a block of a counter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

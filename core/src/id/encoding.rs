@@ -1,43 +1,11 @@
 //! IDs as text.
 
-use core::{fmt, ops::Deref, str::FromStr};
+use core::{fmt, ops::Deref};
 
-use super::Id;
+use super::{Encoding, Id};
 use crate::error::{Error, ErrorCode as Code, Result};
 
-/// How an ID is written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Encoding {
-    /// ASCII digits. White space around them is ignored.
-    #[default]
-    Decimal,
-    /// 16 lower-case digits. Reads either case.
-    Hex,
-    /// 13 upper-case digits, as TSID writes. Reads either case, O as 0, and I and L as 1.
-    Crockford32,
-    /// 11 of `0-9A-Za-z`, as CosId writes.
-    Base62,
-    /// Instagram's `A-Za-z0-9-_`, unpadded.
-    Shortcode,
-}
-
 impl Encoding {
-    /// Every encoding.
-    pub const ALL: &[Self] =
-        &[Self::Decimal, Self::Hex, Self::Crockford32, Self::Base62, Self::Shortcode];
-
-    /// The name that [`FromStr`] reads.
-    pub const fn as_str(self) -> &'static str {
-        match self {
-            Self::Decimal => "decimal",
-            Self::Hex => "hex",
-            Self::Crockford32 => "crockford32",
-            Self::Base62 => "base62",
-            Self::Shortcode => "shortcode",
-        }
-    }
-
     const fn alphabet(self) -> &'static [u8] {
         match self {
             Self::Decimal => b"0123456789",
@@ -66,21 +34,6 @@ impl Encoding {
             _ => byte,
         };
         self.alphabet().iter().position(|&b| b == byte).map(|digit| digit as u64)
-    }
-}
-
-impl FromStr for Encoding {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let found = Self::ALL.iter().find(|e| e.as_str().eq_ignore_ascii_case(name));
-        found.copied().ok_or(Code::EncodingUnknown.into())
-    }
-}
-
-impl fmt::Display for Encoding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.as_str())
     }
 }
 

@@ -5,9 +5,9 @@ use core::ops::RangeInclusive;
 use super::Id;
 use crate::error::{Detail, Error, ErrorCode as Code, Result};
 use crate::inline::Inline;
-use crate::time::Timestamp;
+use crate::time::{Timestamp, format_timestamp};
 
-pub(crate) type FieldName = Inline<16>;
+type FieldName = Inline<16>;
 
 /// A named run of bits in an ID.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -168,8 +168,9 @@ impl Layout {
         self.last_tick
     }
 
-    /// The largest ID that decodes.
-    pub(crate) const fn last_id(&self) -> Id {
+    /// The largest ID that decodes. Up to it, a binding may decode with the fields' shifts alone.
+    #[doc(hidden)]
+    pub const fn last_id(&self) -> Id {
         Id(self.last_tick << self.time_shift() | ((1 << self.time_shift()) - 1))
     }
 
@@ -184,8 +185,14 @@ impl Layout {
     }
 
     pub(crate) fn life_error(&self, code: Code) -> Error {
+        let digits = |time| {
+            let text = format_timestamp(time);
+            text.bytes()
+                .filter(u8::is_ascii_digit)
+                .fold(0, |all, digit| all * 10 + u64::from(digit - b'0'))
+        };
         Error::new(code)
-            .with(Detail::Life { first: self.epoch(), last: Timestamp(self.expires_at_ms() - 1) })
+            .with(Detail::Life([self.epoch(), Timestamp(self.expires_at_ms() - 1)].map(digits)))
     }
 
     /// Builds the ID of a time, floored to the tick. Give each of [`Self::named_fields`] once.

@@ -11,16 +11,14 @@ mod sql;
 
 use core::{fmt, str::FromStr};
 
+pub use crate::enums::{Dialect, Encoding};
 pub use column::{Columns, IdValue, shard_many};
 #[cfg(feature = "alloc")]
 pub(crate) use encoding::plain_decimal;
-pub use encoding::{Encoding, IdText, format_id, parse_id};
-pub(crate) use layout::FieldName;
+pub use encoding::{IdText, format_id, parse_id};
 pub use layout::{Capacity, Field, Layout};
 pub use parts::Parts;
 pub use preset::{Guess, guess_layouts, presets};
-#[cfg(feature = "alloc")]
-pub use sql::Dialect;
 
 use crate::error::{Error, ErrorCode, Result};
 

@@ -1,40 +1,16 @@
 //! Decoding as SQL, for IDs that stay in a database.
 
 use alloc::{format, string::String};
-use core::{fmt, str::FromStr};
 
 use super::Layout;
-use crate::error::{Error, ErrorCode, Result};
+use crate::enums::Dialect;
+use crate::error::{ErrorCode, Result};
 
 /// What drivers and query builders take for the start of a parameter.
 const PLACEHOLDERS: [char; 7] = ['%', '?', ':', '$', '@', '{', '}'];
 const SIGNED_MAX: u64 = i64::MAX as u64;
 
-/// Whose SQL [`Layout::sql`] writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Dialect {
-    /// PostgreSQL.
-    Postgres,
-    /// DuckDB.
-    DuckDb,
-    /// Spark SQL.
-    Spark,
-}
-
 impl Dialect {
-    /// Every dialect.
-    pub const ALL: &[Self] = &[Self::Postgres, Self::DuckDb, Self::Spark];
-
-    /// The name that [`FromStr`] reads, in any letter case. It also reads `postgresql`.
-    pub const fn as_str(self) -> &'static str {
-        match self {
-            Self::Postgres => "postgres",
-            Self::DuckDb => "duckdb",
-            Self::Spark => "spark",
-        }
-    }
-
     fn quote(self, name: &str) -> Result<String> {
         // Spark replaces ${variables} in a query's text before it sees the quotes.
         let substituted = self == Self::Spark && name.as_bytes().windows(2).any(|two| two == b"${");
@@ -134,22 +110,6 @@ impl Dialect {
             Self::DuckDb => format!("make_timestamptz(({unix_ms}) * 1000)"),
             Self::Spark => format!("timestamp_millis({unix_ms})"),
         }
-    }
-}
-
-impl FromStr for Dialect {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let name = if name.eq_ignore_ascii_case("postgresql") { "postgres" } else { name };
-        let found = Self::ALL.iter().find(|dialect| dialect.as_str().eq_ignore_ascii_case(name));
-        found.copied().ok_or(ErrorCode::DialectUnknown.into())
-    }
-}
-
-impl fmt::Display for Dialect {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.as_str())
     }
 }
 

@@ -1,49 +1,7 @@
 //! Where Kafka's clients put a key. Their defaults disagree.
 
-use core::{fmt, str::FromStr};
-
-use crate::error::{Error, ErrorCode, Result};
-
-/// A client's rule for placing keys.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Partitioner {
-    /// The default of Java, franz-go and KafkaJS 2.
-    Murmur2,
-    /// The default of librdkafka, and so of confluent-kafka and kcat.
-    Crc32,
-    /// The default of sarama.
-    Fnv1a,
-}
-
-impl Partitioner {
-    /// Every partitioner.
-    pub const ALL: &[Self] = &[Self::Murmur2, Self::Crc32, Self::Fnv1a];
-
-    /// The name that [`FromStr`] reads.
-    pub const fn as_str(self) -> &'static str {
-        match self {
-            Self::Murmur2 => "murmur2",
-            Self::Crc32 => "crc32",
-            Self::Fnv1a => "fnv1a",
-        }
-    }
-}
-
-impl FromStr for Partitioner {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let found = Self::ALL.iter().find(|known| known.as_str().eq_ignore_ascii_case(name));
-        found.copied().ok_or(ErrorCode::PartitionerUnknown.into())
-    }
-}
-
-impl fmt::Display for Partitioner {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.as_str())
-    }
-}
+use super::Partitioner;
+use crate::error::{ErrorCode, Result};
 
 static CRC32: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
 

@@ -29,7 +29,7 @@ impl Response {
 
 /// The next request, with a number that no other has.
 pub fn ask(decider: &mut dyn Decider, now: Now) -> Option<(u64, Request)> {
-    thread_local!(static RANDOM: RefCell<Rng> = RefCell::new(Rng::with_seed(1)));
+    thread_local!(static RANDOM: RefCell<Rng> = const { RefCell::new(Rng::with_seed(1)) });
     decider.request(now, RANDOM.with_borrow_mut(|rng| rng.u64(..)))
 }
 

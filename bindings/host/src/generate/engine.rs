@@ -7,10 +7,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
-use flakeline_core::generate::{Call, Cursor, Decider, Now, Reply, Request, Step};
+use flakeline_core::generate::{Call, Counts, Cursor, Decider, Now, Reply, Request, Step};
 
 use super::{GenerateError, Result, Stats};
-use crate::process::PerProcess;
+use crate::process::{PerProcess, at_exit};
 use crate::store::{Local, Store, ignore_sigpipe};
 use crate::{Error, ErrorCode, SystemClock, TimeSource, lock};
 
@@ -110,6 +110,10 @@ pub fn close_all() {
     }
 }
 
+extern "C" fn close_all_at_exit() {
+    close_all();
+}
+
 impl Engine {
     pub fn new(parts: Parts) -> Arc<Self> {
         let Parts { decider, cursor, store, clock, heartbeat, timeout } = parts;
@@ -134,7 +138,10 @@ impl Engine {
             timeout,
             started: Instant::now(),
         });
-        let mut all = lock(ENGINES.get_or_init(Mutex::default));
+        let mut all = lock(ENGINES.get_or_init(|| {
+            at_exit(close_all_at_exit);
+            Mutex::default()
+        }));
         all.retain(|engine| engine.strong_count() > 0);
         all.push(Arc::downgrade(&engine));
         engine
@@ -290,7 +297,9 @@ impl Engine {
 
     pub fn stats(&self) -> Stats {
         let state = self.sealed();
-        Stats::new(state.decider.counts(self.now(&state)), state.waited, state.failures.clone())
+        let (counts, waited_ms) =
+            (state.decider.counts(self.now(&state)), state.waited.as_millis() as u64);
+        Stats::new(Counts { waited_ms, ..counts }, state.failures.clone())
     }
 
     /// Stops issuing, and starts to give the slot back.

@@ -117,7 +117,7 @@ impl Generator {
     /// Counts since opening, or since a fork.
     pub fn stats(&self) -> Stats {
         self.engine.get().map_or_else(
-            || Stats::new(Default::default(), Duration::ZERO, Default::default()),
+            || Stats::new(Default::default(), Default::default()),
             |engine| engine.stats(),
         )
     }

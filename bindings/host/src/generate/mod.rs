@@ -3,20 +3,20 @@
 #[cfg(test)]
 mod copies;
 mod engine;
-mod error;
 mod generator;
 mod ids;
 mod options;
 mod segments;
+mod setters;
 mod slots;
 mod stats;
 
 pub use engine::{Pending, close_all};
-pub use error::GenerateError;
-pub(crate) use error::Result;
 pub use generator::Generator;
 pub use ids::IdGenerator;
 pub use options::{IdOptions, SegmentOptions};
 pub use segments::SegmentGenerator;
 pub use slots::{SlotStatus, list_slots, repair_slot};
 pub use stats::Stats;
+
+use crate::error::{GenerateError, Result};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use flakeline_core::generate::{SegmentSettings, Settings, Slots};
 
 use crate::store::StoreUrl;
-use crate::{Error, ErrorCode, OnRollback, Result, TimeSource};
+use crate::{Error, ErrorCode, Result, TimeSource};
 
 macro_rules! setters {
     ($($(#[$doc:meta])* $name:ident: $type:ty => $($place:ident).+ = $value:expr;)*) => {$(
@@ -51,22 +51,6 @@ impl IdOptions {
         pool: &str => pool = Some(pool.into());
         /// Reads this clock instead of the system's.
         clock: impl TimeSource + 'static => clock = Some(Arc::new(clock));
-        /// What to do when the clock steps back by more than `max_wait_ms`. The default is to refuse.
-        on_rollback: OnRollback => settings.on_rollback = on_rollback;
-        /// The largest step back that is simply waited out. The default is 5.
-        max_wait_ms: u64 => settings.max_wait_ms = max_wait_ms;
-        /// How far ahead of the clock [`OnRollback::Hold`] may count. The default is 60,000.
-        max_lead_ms: u64 => settings.max_lead_ms = max_lead_ms;
-        /// How far ahead of the store's clock the wall clock may be. The default is 60,000.
-        max_skew_ms: u64 => settings.max_skew_ms = max_skew_ms;
-        /// How far ahead each renewal reserves: 10,000 by default, or 2,000 for files.
-        window_ms: u64 => settings.window_ms = Some(window_ms);
-        /// How long a server keeps the slot of a holder that has gone silent. The default is 20,000.
-        lease_ms: u64 => settings.lease_ms = lease_ms;
-        /// The limit on one connection attempt or request. The default is 3,000.
-        timeout_ms: u64 => settings.timeout_ms = timeout_ms;
-        /// How long to wait for a slot and its floor. The default is the lease, the window and a tick.
-        open_timeout_ms: u64 => settings.open_timeout_ms = Some(open_timeout_ms);
     }
 
     /// Leases only a slot in which this field has this value. Call it once for each such field.
@@ -108,13 +92,5 @@ impl SegmentOptions {
         /// Stands in for `FLAKELINE_STORE`, where a runtime keeps its own copy of the environment.
         #[doc(hidden)]
         store_variable: Option<&str> => store.variable = Some(store_variable.unwrap_or("").into());
-        /// No number is below this. It raises a counter and never lowers one. The default is 1.
-        start: u64 => settings.start = start;
-        /// The first and smallest size of a block. The default is 1,000.
-        step: u64 => settings.step = step;
-        /// The size up to which blocks grow with the rate. The default is 1,000,000.
-        max_step: u64 => settings.max_step = Some(max_step);
-        /// The limit on one connection attempt or request. The default is 3,000.
-        timeout_ms: u64 => settings.timeout_ms = timeout_ms;
     }
 }

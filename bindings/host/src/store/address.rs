@@ -9,7 +9,7 @@ use url::Url;
 
 use super::{Scope, Store, file, invalid_url, memory};
 use crate::ErrorCode;
-use crate::generate::Result;
+use crate::error::Result;
 
 /// Where a store's URL comes from.
 #[derive(Clone, Default)]

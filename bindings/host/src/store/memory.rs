@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use flakeline_core::generate::{Answer, Block, Record, Terms};
 
 use super::{Entry, Listing, Local, Scope, Store, holder, invalid_url};
-use crate::generate::Result;
+use crate::error::Result;
 use crate::lock;
 use crate::process::{PerProcess, generation};
 

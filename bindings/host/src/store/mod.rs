@@ -17,7 +17,7 @@ use std::time::Duration;
 pub(crate) use address::{Origin, StoreUrl, last_in_state_folder};
 use flakeline_core::generate::{Answer, Block, Record, Seen, Spaces, Terms, check_name};
 
-use crate::generate::Result;
+use crate::error::Result;
 use crate::{Error, ErrorCode, GenerateError};
 
 /// The version of every store's records.

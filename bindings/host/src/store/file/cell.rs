@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use same_file::Handle;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::generate::Result;
+use crate::error::Result;
 use crate::process::{LockFile, without_fork};
 use crate::store::{FORMAT, check_format};
 use crate::{ErrorCode, GenerateError};
@@ -69,7 +69,8 @@ fn sync_folder(folder: &Path) -> io::Result<()> {
 /// Windows refuses to replace a file that a virus scanner or an indexer has open, so it is given a
 /// moment to finish.
 fn replace(from: &Path, to: &Path) -> io::Result<()> {
-    for _ in 0..if cfg!(windows) { 50 } else { 0 } {
+    #[cfg(windows)]
+    for _ in 0..50 {
         if fs::rename(from, to).is_ok() {
             return Ok(());
         }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use self::cell::{Cell, Locked, failure, if_present};
 use super::{Entry, Listing, Local, Scope, Store, holder};
 use crate::ErrorCode;
-use crate::generate::Result;
+use crate::error::Result;
 
 #[derive(Serialize, Deserialize)]
 struct PoolState {

@@ -6,7 +6,7 @@ pub(super) mod tls;
 pub(super) use pool::{Pool, Pools, Server, within};
 
 use super::invalid_url;
-use crate::generate::Result;
+use crate::error::Result;
 use crate::{ErrorCode, GenerateError};
 
 /// Names a parameter, and never its value.

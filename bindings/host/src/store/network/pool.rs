@@ -6,7 +6,7 @@ use std::time::Duration;
 use boot_time::Instant;
 use tokio::runtime::{Builder, Runtime};
 
-use crate::generate::Result;
+use crate::error::Result;
 use crate::process::PerProcess;
 use crate::{ErrorCode, GenerateError, lock};
 

@@ -19,7 +19,7 @@ use x509_cert::der::{Decode, Encode};
 use x509_cert::{Certificate, TbsCertificate};
 
 use super::refuse_parameter;
-use crate::generate::Result;
+use crate::error::Result;
 use crate::{ErrorCode, GenerateError};
 
 /// What is checked of the server's certificate.

@@ -7,7 +7,7 @@ use tokio_postgres::{Client, Config};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::Address;
-use crate::generate::Result;
+use crate::error::Result;
 use crate::store::network::{Server, within};
 use crate::{ErrorCode, GenerateError};
 

@@ -18,7 +18,7 @@ use self::connection::{failure, is_missing_table, retrying};
 pub(crate) use self::parameters::Address;
 use super::network::{Pool, Pools};
 use super::{Entry, FORMAT, Listing, Local, Scope, Store, check_format, holder};
-use crate::generate::Result;
+use crate::error::Result;
 use crate::{ErrorCode, GenerateError};
 
 static POOLS: Pools<Address> = Pools::new();

@@ -7,7 +7,7 @@ use tokio_postgres::Config;
 use tokio_postgres::config::{SslMode, TargetSessionAttrs};
 
 use super::{password_file, url};
-use crate::generate::Result;
+use crate::error::Result;
 use crate::store::invalid_url;
 use crate::store::network::tls::{self, Check};
 use crate::store::network::{checks_durability, refuse_parameter};

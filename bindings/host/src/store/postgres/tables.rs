@@ -5,7 +5,7 @@ use tokio_postgres::{Client, GenericClient, IsolationLevel};
 
 use super::Address;
 use super::connection::{PgResult, failure, retrying};
-use crate::generate::Result;
+use crate::error::Result;
 use crate::{ErrorCode, GenerateError};
 
 const CREATE: &str = include_str!("schema.sql");

@@ -1,7 +1,7 @@
 //! Reads a connection string into names and values: libpq's URL and `host=… dbname=…` forms, and the
 //! URLs of SQLAlchemy and JDBC.
 
-use crate::generate::Result;
+use crate::error::Result;
 use crate::store::invalid_url;
 use crate::store::network::split_query;
 

@@ -13,7 +13,7 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
 use tokio_rustls::TlsConnector;
 
-use crate::generate::Result;
+use crate::error::Result;
 use crate::store::invalid_url;
 use crate::store::network::tls::{self, Check};
 use crate::store::network::{Server, checks_durability, refuse_parameter, split_query, within};

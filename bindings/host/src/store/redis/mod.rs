@@ -10,7 +10,7 @@ use redis::{FromRedisValue, Script, ToRedisArgs};
 pub(crate) use self::connection::Address;
 use super::network::{Pool, Pools};
 use super::{Entry, FORMAT, Listing, Local, Scope, Store, check_format, holder};
-use crate::generate::Result;
+use crate::error::Result;
 use crate::{ErrorCode, GenerateError};
 
 static POOLS: Pools<Address> = Pools::new();
