@@ -92,7 +92,7 @@ class Opening:
         await close_async(self._generator)
 
 
-def open_async(cls: type, *args: object, **options: object) -> Opening:
+def open_async(cls: type, /, *args: object, **options: object) -> Opening:
     """`open`, without blocking the event loop. If cancelled, it gives its slot back."""
     return Opening(_open(cls, args, options))
 

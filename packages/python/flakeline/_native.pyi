@@ -1,3 +1,4 @@
+from abc import ABCMeta
 from collections.abc import Coroutine, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from datetime import datetime as _datetime
@@ -504,7 +505,9 @@ class PendingTake:
         """Never waits. Returns the seconds until the next poll, or `None` once `values` is whole."""
 
 @type_check_only
-class _Opening(Coroutine[Any, Any, _T_co], AbstractAsyncContextManager[_T_co, None]): ...
+class _Opening(
+    Coroutine[Any, Any, _T_co], AbstractAsyncContextManager[_T_co, None], metaclass=ABCMeta
+): ...
 
 @final
 class IdGenerator:

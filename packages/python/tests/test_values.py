@@ -5,8 +5,8 @@ import flakeline
 import pytest
 from flakeline import (
     FlakelineError,
-    InputError,
     HybridStamp,
+    InputError,
     LamportStamp,
     Layout,
     Lifecycle,
