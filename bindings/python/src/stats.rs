@@ -37,27 +37,34 @@ macro_rules! stats {
             }
         }
 
+        impl Stats {
+            fn attributes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+                let dict = self.to_dict(py)?;
+                dict.set_item("last_error", &self.last_error)?;
+                Ok(dict)
+            }
+        }
+
         #[pymethods]
         impl Stats {
-            /// Every attribute by name, as a new dict.
+            /// The figures by name, as a new dict: every attribute but `last_error`, which is text.
             fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
                 let dict = PyDict::new(py);
                 $(dict.set_item(stringify!($counter), self.$counter)?;)*
                 dict.set_item("failures", &self.failures)?;
                 dict.set_item("slot", self.slot)?;
-                dict.set_item("last_error", &self.last_error)?;
                 dict.set_item("headroom_ms", self.headroom_ms)?;
                 Ok(dict)
             }
 
             fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
-                let items = self.to_dict(py)?.into_iter();
+                let items = self.attributes(py)?.into_iter();
                 let items: Vec<_> = items.map(|(name, value)| format!("{name}={value:?}")).collect();
                 Ok(format!("Stats({})", items.join(", ")))
             }
 
             fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py, (Bound<'py, PyDict>,)> {
-                Ok((py.get_type::<Self>().getattr("_restore")?, (self.to_dict(py)?,)))
+                Ok((py.get_type::<Self>().getattr("_restore")?, (self.attributes(py)?,)))
             }
 
             #[classmethod]

@@ -10,14 +10,14 @@ if TYPE_CHECKING:
     from collections.abc import Coroutine, Generator
     from typing import Any, SupportsIndex, TypeAlias
 
-    AnyGenerator: TypeAlias = IdGenerator | SegmentGenerator
+AnyGenerator: "TypeAlias" = IdGenerator | SegmentGenerator
 
 # In seconds: the longest pause between polls, and how long a cancelled open waits to free its slot.
 _LONGEST_PAUSE = 0.02
 _RELEASE_WAIT = 0.1
 
 
-async def take_async(self: "AnyGenerator", count: "SupportsIndex") -> list[int]:
+async def take_async(self: AnyGenerator, count: "SupportsIndex") -> list[int]:
     """`take`, without blocking the event loop. If cancelled, it may leave a gap."""
     take, least = PendingTake(self, count), 0.0
     while (pause := take.poll()) is not None:
@@ -29,17 +29,17 @@ async def take_async(self: "AnyGenerator", count: "SupportsIndex") -> list[int]:
     return take.values
 
 
-async def next_async(self: "AnyGenerator") -> int:
+async def next_async(self: AnyGenerator) -> int:
     """`next`, without blocking the event loop."""
     return (await take_async(self, 1))[0]
 
 
-async def close_async(self: "AnyGenerator") -> None:
+async def close_async(self: AnyGenerator) -> None:
     """`close`, without blocking the event loop. If cancelled, closing goes on in the background."""
     await _close(self, float("inf"))
 
 
-async def _close(generator: "AnyGenerator", patience: float) -> None:
+async def _close(generator: AnyGenerator, patience: float) -> None:
     import asyncio
     import threading
     import time
@@ -54,7 +54,7 @@ async def _close(generator: "AnyGenerator", patience: float) -> None:
             threading.Thread(target=generator.close, name="flakeline-close", daemon=True).start()
 
 
-async def _open(kind: "Any", args: "tuple[Any, ...]", options: "dict[str, Any]") -> "AnyGenerator":
+async def _open(kind: "Any", args: "tuple[Any, ...]", options: "dict[str, Any]") -> AnyGenerator:
     import asyncio
 
     generator: AnyGenerator = kind.open(*args, **options, _wait=False)
@@ -84,7 +84,7 @@ class Opening:
     def close(self) -> None:
         self._opening.close()
 
-    async def __aenter__(self) -> "AnyGenerator":
+    async def __aenter__(self) -> AnyGenerator:
         self._generator = await self._opening
         return self._generator
 
@@ -97,11 +97,11 @@ def open_async(cls: type, /, *args: object, **options: object) -> Opening:
     return Opening(_open(cls, args, options))
 
 
-async def __aenter__(self: "AnyGenerator") -> "AnyGenerator":
+async def __aenter__(self: AnyGenerator) -> AnyGenerator:
     return self
 
 
-async def __aexit__(self: "AnyGenerator", *_exception: object) -> None:
+async def __aexit__(self: AnyGenerator, *_exception: object) -> None:
     await close_async(self)
 
 

@@ -712,7 +712,7 @@ class Stats:
         """The slot held, if any."""
 
     def to_dict(self) -> dict[str, Any]:
-        """Every attribute by name, as a new dict."""
+        """The figures by name, as a new dict: every attribute but `last_error`, which is text."""
 
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...

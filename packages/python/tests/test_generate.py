@@ -80,6 +80,7 @@ def test_stats_show_the_stores_failure(store, tmp_path):
     assert stats.last_error == caught.value.code == "store_corrupt"
     assert (stats.renewal_failures > 0, stats.headroom_ms) == (True, None)
     assert "last_error='store_corrupt'" in repr(stats)
+    assert pickle.loads(pickle.dumps(stats)) == stats
 
 
 def test_eight_threads_on_one_generator_all_get_distinct_increasing_values(generator):
@@ -126,12 +127,13 @@ def test_stats_are_a_value(store):
     assert (stats.issued, stats.max_rollback_ms, stats.slot) == (3, 9, 7)
     assert (before.failures, stats.failures) == ({}, {"clock_rollback": 1})
     attributes = [name for name in dir(stats) if name[0] != "_" and name != "to_dict"]
+    attributes.remove("last_error")
     assert stats.to_dict() == {name: getattr(stats, name) for name in attributes}
     restored = pickle.loads(pickle.dumps(stats))
     assert restored == stats != before
     assert hash(restored) == hash(stats)
     assert repr(stats).startswith("Stats(issued=3, rollbacks=1, ")
-    assert "failures={'clock_rollback': 1}, slot=7, last_error=None, " in repr(stats)
+    assert "failures={'clock_rollback': 1}, slot=7, headroom_ms=" in repr(stats)
     assert (before.renewal_failures, before.headroom_ms > 0) == (0, True)
 
 

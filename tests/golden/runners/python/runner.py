@@ -169,7 +169,8 @@ def generate(a):
         return [len(values), *map(str, values[:1] + values[-1:])]
 
     def stats(step):
-        figures = generators[step["on"]].stats().to_dict()
+        now = generators[step["on"]].stats()
+        figures = {**now.to_dict(), "last_error": now.last_error}
         del figures["waited_ms"]
         return figures
 
