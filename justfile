@@ -17,7 +17,7 @@ loose := "tests/no_std tests/fuzz tests/bench/rust"
 # Small programs over large libraries, which the build has compiled and `cargo clippy` would check again.
 generators := "flakeline-cbindgen flakeline-uniffi-bindgen flakeline-wasm-bindgen"
 
-tested := "-p flakeline-core -p flakeline -p flakeline-cli -p flakeline-docs"
+export TESTED := "-p flakeline-core -p flakeline -p flakeline-cli -p flakeline-docs"
 
 [private]
 default:
@@ -44,7 +44,7 @@ packages: go::build python::build js::build jvm::build
 
 # Formatters in check mode, linters, type checkers, and generated files' freshness
 lint: build kafka::lint python::lint js::lint c::lint go::lint jvm::lint
-    python scripts/error_codes.py --check
+    python -m scripts.generate --check
     cargo fmt --all --check
     cargo clippy --quiet --workspace --all-targets $(printf -- '--exclude %s ' {{ generators }}) -- -D warnings
     for crate in {{ generators }}; do RUSTC_WORKSPACE_WRAPPER=clippy-driver cargo rustc --quiet -p $crate -- -D warnings || exit 1; done
@@ -54,13 +54,13 @@ lint: build kafka::lint python::lint js::lint c::lint go::lint jvm::lint
     node_modules/.bin/tsc --project packages/inspector
     mypy scripts examples/spark
 
-# Rewrite the error constants and the C header from the core
+# Rewrite each language's error codes, enums, options and stats, and the C header
 generate: venv && c::header
-    python scripts/error_codes.py
+    python -m scripts.generate
 
 # Rust's tests, and the link of the core into a program with no std and no allocator
 rust-test:
-    cargo test --quiet {{ tested }}
+    cargo test --quiet $TESTED
     cargo run --quiet --release --manifest-path tests/no_std/Cargo.toml --target-dir target/no_std
 
 # The golden cases, in the runtimes named or all (after build)
@@ -111,7 +111,7 @@ inspector-picture: inspector-build js::chromium
 
 # The stores' contract and faults, on real servers (after build)
 stores:
-    python tests/harness/servers.py cargo test --quiet {{ tested }} --lib --test generate -- --ignored
+    python tests/harness/servers.py cargo test --quiet $TESTED --lib --test generate -- --ignored
     pytest --quiet tests/stores
 
 # Python, Node, Go and the JVM share a pool through crashes and clock steps (after build)
@@ -121,6 +121,11 @@ fleet *arguments:
 # A million simulated schedules, and 200 million IDs from the fleet
 soak: build (fleet "--ids 200000000 --pause-ms 0")
     FLAKELINE_SCHEDULES=1000000 cargo test --quiet --release -p flakeline-core --test generate simulation -- --nocapture
+
+# The fleet again, with processes of the last release among the new ones, as in a rolling upgrade
+upgrade: build
+    test -d .tools/released || { uv venv --quiet .tools/released && CARGO_TARGET_DIR="{{ root }}/target/released" uv pip install --quiet --python .tools/released "git+file://{{ root }}@66b48010153ec389b97de1a2854dacdb7fc4b83c"; }
+    python tests/fleet/run.py --released .tools/released/bin/python
 
 # Ten million decodes and clock merges, and a hundred million IDs, in each runtime
 memory: build js::chromium python::memory js::memory c::memory go::memory jvm::memory
