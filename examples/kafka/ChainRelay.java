@@ -1,3 +1,5 @@
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.github.flakeline.Header;
 import io.github.flakeline.Sent;
 import io.github.flakeline.Stage;
@@ -29,7 +31,7 @@ final class ChainRelay {
           Stage stage = Stage.begin(Header.listOf(in.headers(), h -> h.key(), h -> h.value()));
           Thread.sleep(10); // the service's work
 
-          Sent sent = stage.send();
+          Sent sent = stage.send(List.of(new Header("sent-by", "java".getBytes(UTF_8))));
           sent.anomalies().forEach(anomaly -> System.err.println(anomaly.message()));
           var out = new ProducerRecord<>(to, in.key(), in.value());
           sent.forEachHeader(out.headers()::add);

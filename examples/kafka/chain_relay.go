@@ -32,7 +32,7 @@ func main() {
 			stage := flakeline.BeginStage(record.Headers)
 			time.Sleep(10 * time.Millisecond) // the service's work
 
-			sent := stage.Send()
+			sent := stage.Send(kgo.RecordHeader{Key: "sent-by", Value: []byte("go")})
 			for _, anomaly := range sent.Anomalies {
 				log.Print(anomaly)
 			}

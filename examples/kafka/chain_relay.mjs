@@ -18,7 +18,7 @@ await consumer.run({
     const stage = Stage.begin(headers);
     await setTimeout(10); // the service's work
 
-    const sent = stage.send();
+    const sent = stage.send({ "sent-by": "node" });
     for (const anomaly of sent.anomalies) console.warn(anomaly.message);
     await producer.send({ topic: to, messages: [{ key, value, headers: sent.toKafkaJS() }] });
   },

@@ -77,7 +77,7 @@ type Anomaly struct {
 	Code AnomalyCode
 	// Header names the header that it is about, or is "".
 	Header string
-	// Raw is that header's value as it arrived, or nil.
+	// Raw is that header's value as it arrived, up to its first 256 bytes, or nil.
 	Raw []byte
 	// ValueMS is the negative value before clamping, the large value, the total less processing
 	// and wait, or nil.
@@ -152,6 +152,9 @@ func infallible[T any](value T, err error) T {
 
 // lendHeaders copies headers for C, and says how many bytes they take there.
 func lendHeaders[H AnyHeader](headers []H, pinner *runtime.Pinner) (C.flakeline_headers, int) {
+	if len(headers) == 0 {
+		return C.flakeline_headers{}, 0
+	}
 	total := 0
 	for _, header := range headers {
 		total += len(Header(header).Key) + len(Header(header).Value)

@@ -5,6 +5,7 @@ import "C"
 
 import (
 	"runtime"
+	"slices"
 	"unsafe"
 )
 
@@ -12,7 +13,7 @@ import (
 // type of its headers: [Header], or a Kafka client's own.
 //
 // A stage holds a copy of the incoming headers. It is immutable and safe for concurrent use. The
-// zero value has not begun: it has no anomalies, and sends no headers.
+// zero value has not begun: it has no anomalies, and adds no headers.
 type Stage[H AnyHeader] struct {
 	raw    string
 	manual *ManualClock
@@ -20,7 +21,8 @@ type Stage[H AnyHeader] struct {
 
 // Sent is what to put on an outgoing message. It shares no memory with the stage or another Sent.
 type Sent[H AnyHeader] struct {
-	// Headers has the other incoming headers, in order and byte for byte, then the timing headers.
+	// Headers has the other incoming headers, in order and byte for byte, then the sender's own,
+	// then the timing headers.
 	Headers []H
 	// Figures has the values that were written.
 	Figures Figures
@@ -122,16 +124,20 @@ func (s Stage[H]) Anomalies() []Anomaly {
 const sendGuess = 448
 
 // Send returns the headers for a message sent now. It may be called again, and changes nothing.
-func (s Stage[H]) Send() Sent[H] {
+// The message's own headers replace incoming ones of the same name, in any letter case, but not the
+// timing headers.
+func (s Stage[H]) Send(own ...H) Sent[H] {
 	if s.raw == "" {
-		return Sent[H]{}
+		return Sent[H]{Headers: slices.Clone(own)}
 	}
 	var pinner runtime.Pinner
 	defer pinner.Unpin()
 	var sent C.flakeline_sent
 	stage, length, clock := unsafe.Pointer(chars(s.raw)), size(s.raw), s.manual.rawOrSystem()
-	infallible(withStorage(sendGuess+len(s.raw), &pinner, func(out *storage, e *C.flakeline_error) C.flakeline_status {
-		return C.flakeline_stage_send(stage, length, clock, &sent, out.data, out.capacity, &out.length, e)
+	given, ownBytes := lendHeaders(own, &pinner)
+	infallible(withStorage(sendGuess+len(s.raw)+ownBytes, &pinner, func(out *storage, e *C.flakeline_error) C.flakeline_status {
+		return C.flakeline_stage_send_with(stage, length, given.items, given.count, clock, &sent,
+			out.data, out.capacity, &out.length, e)
 	}))
 	headers := make([]H, sent.headers.count)
 	for i, item := range unsafe.Slice(sent.headers.items, sent.headers.count) {

@@ -29,19 +29,40 @@ type LamportClock struct {
 	node string
 }
 
-// NewLamportClock returns a clock for a node, whose name is 1 to 255 bytes of UTF-8.
-func NewLamportClock(node string) (*LamportClock, error) { return newLamportClock(node, nil) }
+// LamportOption is an option of a [LamportClock]: [WithMaxJump].
+type LamportOption func(*lamportOptions)
 
-// ResumeLamportClock is like [NewLamportClock], but every stamp will come after start.
-func ResumeLamportClock(node string, start LamportStamp) (*LamportClock, error) {
-	raw := start.raw()
-	return newLamportClock(node, &raw)
+type lamportOptions struct{ raw C.flakeline_lamport_options }
+
+// WithMaxJump sets how far ahead of the clock's counter a remote one may be. The default is 2^48.
+func WithMaxJump(jump uint64) LamportOption {
+	return func(o *lamportOptions) { o.raw.max_jump = some(jump) }
 }
 
-func newLamportClock(node string, start *C.flakeline_lamport_stamp) (*LamportClock, error) {
+// NewLamportClock returns a clock for a node, whose name is 1 to 255 bytes of UTF-8.
+func NewLamportClock(node string, options ...LamportOption) (*LamportClock, error) {
+	return newLamportClock(node, nil, options)
+}
+
+// ResumeLamportClock is like [NewLamportClock], but every stamp will come after start.
+func ResumeLamportClock(node string, start LamportStamp, options ...LamportOption) (*LamportClock, error) {
+	raw := start.raw()
+	return newLamportClock(node, &raw, options)
+}
+
+func newLamportClock(node string, start *C.flakeline_lamport_stamp, options []LamportOption) (*LamportClock, error) {
+	chosen := lamportOptions{C.flakeline_lamport_options{size: C.sizeof_flakeline_lamport_options, start: start}}
+	for _, option := range options {
+		if option != nil {
+			option(&chosen)
+		}
+	}
+	var pinner runtime.Pinner
+	defer pinner.Unpin()
+	pinner.Pin(start)
 	c := &LamportClock{node: node}
 	var e C.flakeline_error
-	if C.flakeline_lamport_init(chars(node), size(node), start, &c.raw, &e) != ok {
+	if C.flakeline_lamport_init_with(chars(node), size(node), &chosen.raw, &c.raw, &e) != ok {
 		return nil, newError(&e)
 	}
 	return c, nil
@@ -57,7 +78,8 @@ func (c *LamportClock) Tick() (LamportStamp, error) {
 	return LamportStamp{uint64(out.counter), c.node}, nil
 }
 
-// Observe stamps the receipt of another clock's stamp.
+// Observe stamps the receipt of another clock's stamp. One that is too far ahead is refused with
+// [ErrStampJumpTooLarge] and changes nothing.
 func (c *LamportClock) Observe(remote LamportStamp) (LamportStamp, error) {
 	stamp := remote.raw()
 	var e C.flakeline_error
@@ -76,7 +98,8 @@ type HybridClock struct {
 	manual *ManualClock
 }
 
-// HybridOption is an option of [NewHybridClock]: [WithMaxOffsetMS], [WithStart] or [WithClock].
+// HybridOption is an option of [NewHybridClock]: [WithMaxOffsetMS], [WithMaxLeadMS], [WithStart]
+// or [WithClock].
 type HybridOption interface{ applyHybrid(*hybridOptions) }
 
 type hybridOptions struct {
@@ -88,6 +111,8 @@ type hybridOption func(*hybridOptions)
 
 func (f hybridOption) applyHybrid(o *hybridOptions) { f(o) }
 func (c ClockOption) applyHybrid(o *hybridOptions)  { o.manual = c.clock }
+
+func (ms LeadOption) applyHybrid(o *hybridOptions) { o.raw.max_lead_ms = some(uint64(ms)) }
 
 // WithMaxOffsetMS sets how far ahead of the wall clock a remote stamp may be. The default is 500.
 func WithMaxOffsetMS(ms uint64) HybridOption {

@@ -105,6 +105,9 @@ func take[T ~uint64](ctx context.Context, h *handle, count int) ([]T, error) {
 	if err := checkTake(count); err != nil {
 		return nil, err
 	}
+	if err := checkMemory(count * 8); err != nil {
+		return nil, err
+	}
 	values := make([]T, count)
 	if err := h.fill(ctx, first[C.uint64_t](values), count); err != nil {
 		return nil, err

@@ -113,7 +113,8 @@ func segmentOptionsFrom(options []SegmentOption, pinner *runtime.Pinner) C.flake
 	return o.raw
 }
 
-// WithStore sets the store's URL. The default is a file store in the user's state folder.
+// WithStore sets the store's URL. The default is the variable FLAKELINE_STORE. With neither, only
+// [WithSlot] opens, on files in the user's state folder.
 func WithStore(url string) StoreOption {
 	return storeOption(func(o *storeOptions) { o.url = &url })
 }
@@ -155,10 +156,15 @@ func WithMaxWaitMS(ms uint64) IDOption {
 	return idOption(func(o *idOptions) { o.raw.max_wait_ms = some(ms) })
 }
 
-// WithMaxLeadMS sets how far ahead of the clock [RollbackHold] may count. The default is 60,000.
-func WithMaxLeadMS(ms uint64) IDOption {
-	return idOption(func(o *idOptions) { o.raw.max_lead_ms = some(ms) })
-}
+// LeadOption is an option of both an [IDGenerator] and a [HybridClock]: [WithMaxLeadMS].
+type LeadOption uint64
+
+func (ms LeadOption) applyID(o *idOptions) { o.raw.max_lead_ms = some(uint64(ms)) }
+
+// WithMaxLeadMS sets how far ahead of the wall clock [RollbackHold] may count, or a [HybridClock]
+// may be and still make stamps. The default is 60,000, or a hybrid clock's maximum offset if that
+// is more.
+func WithMaxLeadMS(ms uint64) LeadOption { return LeadOption(ms) }
 
 // WithMaxSkewMS sets how far ahead of the store's clock the wall clock may be. The default is
 // 60,000.

@@ -25,6 +25,14 @@ type Stats struct {
 	LeaseConflicts uint64 `json:"lease_conflicts"`
 	// LeaseLosses counts the times that the store had given this generator's slot to another.
 	LeaseLosses uint64 `json:"lease_losses"`
+	// RenewalFailures counts the requests for a lease or a block that the store failed, in the
+	// background too.
+	RenewalFailures uint64 `json:"renewal_failures"`
+	// LastError is why the latest request to the store brought nothing, or nil if it succeeded.
+	LastError *Code `json:"last_error"`
+	// HeadroomMS is how long IDs can still be issued without the store: 0 with no slot, and nil for
+	// segments.
+	HeadroomMS *uint64 `json:"headroom_ms"`
 	// Failures counts failed calls by code. Calls that their context cut short have no code.
 	Failures map[Code]uint64 `json:"failures"`
 	// Slot is the slot held now, or nil.
@@ -45,16 +53,31 @@ func (h *handle) stats() Stats {
 		LeaseRenewals:       uint64(raw.lease_renewals),
 		LeaseConflicts:      uint64(raw.lease_conflicts),
 		LeaseLosses:         uint64(raw.lease_losses),
+		RenewalFailures:     uint64(raw.renewal_failures),
+		HeadroomMS:          optional(raw.headroom_ms),
+		Slot:                optional(raw.slot),
 		Failures:            map[Code]uint64{},
 	}
 	for _, failure := range raw.failures[:raw.failure_count] {
-		var e C.flakeline_error
-		C.flakeline_describe(failure.status, &e)
-		stats.Failures[newError(&e).Code] = uint64(failure.count)
+		stats.Failures[codeOf(failure.status)] = uint64(failure.count)
 	}
-	if raw.slot.set {
-		slot := uint64(raw.slot.value)
-		stats.Slot = &slot
+	if raw.last_error != ok {
+		code := codeOf(raw.last_error)
+		stats.LastError = &code
 	}
 	return stats
+}
+
+func codeOf(status C.flakeline_status) Code {
+	var e C.flakeline_error
+	C.flakeline_describe(status, &e)
+	return newError(&e).Code
+}
+
+func optional(raw C.flakeline_optional) *uint64 {
+	if !raw.set {
+		return nil
+	}
+	value := uint64(raw.value)
+	return &value
 }

@@ -197,3 +197,13 @@ func TestNextDoesNotAllocate(t *testing.T) {
 		must(numbers.Next(ctx))
 	}), 0)
 }
+
+func TestTheStoreVariableIsReadAsGoSetsIt(t *testing.T) {
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
+	t.Setenv("FLAKELINE_STORE", "")
+	is(t, failure(flakeline.OpenSegmentGenerator(t.Context(), "n")), flakeline.ErrStoreRequired)
+	t.Setenv("FLAKELINE_STORE", "memory:")
+	numbers := must(flakeline.OpenSegmentGenerator(t.Context(), "n"))
+	defer numbers.Close()
+	equal(t, must(numbers.Next(t.Context())), 1)
+}

@@ -84,6 +84,9 @@ func Shard(id ID, count int) (int, error) {
 
 // ShardMany is [Shard] for a column, in one call.
 func ShardMany(ids []ID, count int, options ...ColumnOption) (Column[uint32], error) {
+	if err := checkMemory(len(ids) * 4); err != nil {
+		return Column[uint32]{}, err
+	}
 	out := make([]uint32, len(ids))
 	rows, err := withRows(len(ids), options, func(rows *C.flakeline_rows, e *C.flakeline_error) C.flakeline_status {
 		return C.flakeline_shard_many(first[C.uint64_t](ids), C.size_t(len(ids)), C.uint64_t(max(count, 0)),

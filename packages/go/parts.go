@@ -66,6 +66,9 @@ func (l Layout) DecodeMany(ids []ID, options ...ColumnOption) (Columns, error) {
 	for _, name := range l.names.all {
 		names = append(names, name)
 	}
+	if err := checkMemory(count * (8 + 4 + 4*len(names))); err != nil {
+		return Columns{}, err
+	}
 	unixMS, sequence := make([]int64, count), make([]uint32, count)
 	fields := make([]uint32, count*len(names))
 	rows, err := withRows(count, options, func(rows *C.flakeline_rows, e *C.flakeline_error) C.flakeline_status {

@@ -17,6 +17,11 @@ const pieceRows = 512
 // then returns dst as it was. With a reused dst it is much faster than [FormatTimestamps].
 func AppendTimestamps(dst []byte, unixMS []int64, options ...ColumnOption) ([]byte, Rows, error) {
 	length := len(unixMS) * timestampLength
+	if needed := len(dst) + length; needed > cap(dst) {
+		if err := checkMemory(needed); err != nil {
+			return dst, Rows{}, err
+		}
+	}
 	grown := slices.Grow(dst, length)[:len(dst)+length]
 	out := grown[len(dst):]
 	rows, err := formatColumn(out, unixMS, options)
@@ -42,6 +47,9 @@ func formatColumn(out []byte, unixMS []int64, options []ColumnOption) (Rows, err
 // FormatTimestamps formats a column of Unix milliseconds. By default it fails at the first bad
 // row. The strings share one allocation.
 func FormatTimestamps(unixMS []int64, options ...ColumnOption) (Column[string], error) {
+	if err := checkMemory(len(unixMS) * (timestampLength + int(unsafe.Sizeof("")))); err != nil {
+		return Column[string]{}, err
+	}
 	out := make([]byte, len(unixMS)*timestampLength)
 	rows, err := formatColumn(out, unixMS, options)
 	if err != nil {
@@ -102,6 +110,9 @@ func packEven[T string | []byte](texts []T, joined []byte, ends []C.size_t) int 
 }
 
 func parseColumn(count int, pack packing, strict bool, options []ColumnOption) (Column[int64], error) {
+	if err := checkMemory(count * 8); err != nil {
+		return Column[int64]{}, err
+	}
 	out, offsets := make([]int64, count), make([]C.size_t, min(count, pieceRows)+1)
 	rows, err := withRows(count, options, func(rows *C.flakeline_rows, e *C.flakeline_error) C.flakeline_status {
 		status := C.flakeline_status(ok)

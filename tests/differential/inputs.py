@@ -193,10 +193,13 @@ class Inputs(random.Random):
         script = {"start": self.choice([None, a]), "node": self.node()}
         if kind == "hybrid":
             steps += [
-                {"do": "set", "unix_ms": now - 300},
+                {"do": "set", "unix_ms": now - self.choice([300, 59_990, 86_400_000])},
                 {"do": "advance", "ms": self.randint(0, 9) / 4},
             ]
             script |= {"max_offset_ms": self.choice([None, 0, 100]), "unix_ms": now}
+            script["max_lead_ms"] = self.choice([None, None, 0, 400, 10**9])
+        else:
+            script["max_jump"] = self.choice([None, 0, 2, 2**53])
         return self.choice([
             (f"{kind}_stamp", {"text": a}),
             ("compare_stamps", {"kind": kind, "a": a, "b": b}),
@@ -211,12 +214,12 @@ class Inputs(random.Random):
         durations = [str(self.choice([0, 3, 40, 10**9, 2**53 - 1, 2**53])) for _ in "abcd"]
         values = [self.raw(self.damage(text, 0.08)) for text in instants + durations]
         keep = self.choice([0, 0.8, 1, 1])
-        headers = [
-            [name, value] for name, value in zip(TIMING, values, strict=True) if self.chance(keep)
-        ]
+        spell = self.choice([str.lower, str.lower, str.lower, str.title, str.upper])
+        pairs = zip(map(spell, TIMING), values, strict=True)
+        headers = [[name, value] for name, value in pairs if self.chance(keep)]
         for _ in range(self.randint(0, 2)):
-            name = self.choice([*TIMING, "chain-flags", "Created-At", "tag", "tag", self.node()])
-            value = self.choice([None, "", "7", "header_null,x", "\xff\0\x80"])
+            name = self.choice([*TIMING, "chain-flags", "Created-At", "tag", "Tag", self.node()])
+            value = self.choice([None, "", "7", "header_null,x", "\xff\0\x80", "x" * 257])
             headers.insert(self.randint(0, len(headers)), [name, value])
         return headers
 
@@ -239,6 +242,7 @@ class Inputs(random.Random):
             ]
         )
         steps = [{"do": "anomalies"}, move, {"do": "send"}]
+        steps += [{"do": "send", "headers": self.headers(now)}] * self.chance(0.4)
         return "stage", {
             **start,
             "options": {**options, "mark": self.chance(0.4)},

@@ -1,3 +1,5 @@
+import json
+
 import npm
 import pytest
 from consumer import PUBLISHED_TIME
@@ -27,6 +29,13 @@ def test_without_the_addon_only_generators_are_refused(user, node):
         done = user.attempt(f"node {program}")
         assert (done.returncode, done.stdout.strip()) == (1, PUBLISHED_TIME)
         assert "code: 'unsupported_platform'" in done.stderr
+
+
+@pytest.mark.slow
+def test_jest_with_jsdom_needs_no_configuration(user):
+    npm.install(user, "jest")
+    report = json.loads(user.run("npx --no -- jest --json"))
+    assert (report["numPassedTests"], report["numFailedTests"]) == (4, 0)
 
 
 def test_strict_typescript_compiles_to_both_module_systems(user, node):

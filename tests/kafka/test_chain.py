@@ -87,7 +87,7 @@ def test_the_origin_arrives_unchanged(hops):
     assert len(set(origins[0])) == len(ORDERS)
 
 
-def test_other_headers_pass_in_order_and_the_six_follow(hops):
+def test_other_headers_pass_in_order_then_the_senders_own_and_the_six(hops):
     for n, order in enumerate(ORDERS):
         trace = dict(hops[0].headers[n])["trace"]
         coupon = None if order["coupon"] is None else order["coupon"].encode()
@@ -96,7 +96,8 @@ def test_other_headers_pass_in_order_and_the_six_follow(hops):
         for hop in hops:
             if hop.name in NULL_BECOMES_EMPTY:
                 coupon = coupon or b""
-            assert hop.headers[n][:-6] == [("trace", trace), ("coupon", coupon), *tags], hop.name
+            own = [("sent-by", hop.name.encode())] if hop.name in RELAYS else []
+            assert hop.headers[n][:-6] == [("trace", trace), ("coupon", coupon), *tags, *own]
             assert [name for name, _ in hop.headers[n][-6:]] == INSTANTS + DURATIONS
 
 

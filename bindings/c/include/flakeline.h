@@ -74,7 +74,7 @@ typedef int32_t flakeline_status;
 
 // A Kafka header. Its name and value are any bytes. In a result, a NUL follows each.
 typedef struct {
-  // The name, which is case-sensitive.
+  // The name.
   const char *name;
   // Its length.
   size_t name_length;
@@ -135,7 +135,7 @@ typedef struct {
   const char *code;
   // The header that it is about, or NULL.
   const char *header;
-  // That header's value as it arrived, or NULL.
+  // That header's value as it arrived, up to its first 256 bytes, or NULL.
   const char *raw;
   // Its length.
   size_t raw_length;
@@ -197,7 +197,8 @@ typedef struct {
 
 // What to put on an outgoing message.
 typedef struct {
-  // The other incoming headers, in order and byte for byte, then the timing headers.
+  // The other incoming headers, in order and byte for byte, then the sender's own, then the
+  // timing headers.
   flakeline_headers headers;
   // The values that were written.
   flakeline_figures figures;
@@ -221,11 +222,25 @@ typedef struct {
   flakeline_node node;
 } flakeline_lamport_stamp;
 
-// A Lamport clock. Threads may share one.
+// A Lamport clock. Threads may share one. A forked child gets `FLAKELINE_CLOCK_FORKED`.
 typedef struct {
   // Private.
   flakeline_lamport_stamp last;
+  // Private.
+  uint64_t owner;
+  // Private.
+  uint64_t max_jump;
 } flakeline_lamport_clock;
+
+// A Lamport clock's options. A member left at zero takes its default.
+typedef struct {
+  // `sizeof(flakeline_lamport_options)`.
+  size_t size;
+  // How far ahead of this clock's counter a remote one may be. The default is 2^48.
+  flakeline_optional max_jump;
+  // Every stamp will come after this one.
+  const flakeline_lamport_stamp *start;
+} flakeline_lamport_options;
 
 // A hybrid clock's stamp. Its text is like `2025-03-04T05:06:07.120Z-000a-node`.
 typedef struct {
@@ -249,14 +264,21 @@ typedef struct {
   const flakeline_hybrid_stamp *start;
   // Read instead of the system's clock. It must outlive the hybrid clock.
   const flakeline_manual_clock *clock;
+  // How far ahead of the wall clock this clock may be and still make stamps. The default is
+  // 60,000, or the maximum offset if that is more.
+  flakeline_optional max_lead_ms;
 } flakeline_hybrid_options;
 
-// A hybrid logical clock. Threads may share one.
+// A hybrid logical clock. Threads may share one. A forked child gets `FLAKELINE_CLOCK_FORKED`.
 typedef struct {
   // Private.
   flakeline_hybrid_stamp last;
   // Private.
-  uint64_t max_offset_ms;
+  uint64_t owner;
+  // Private.
+  flakeline_optional max_offset_ms;
+  // Private.
+  flakeline_optional max_lead_ms;
   // Private.
   const flakeline_manual_clock *clock;
 } flakeline_hybrid_clock;
@@ -286,7 +308,8 @@ typedef uint32_t flakeline_on_rollback;
 typedef struct {
   // `sizeof(flakeline_id_options)`.
   size_t size;
-  // The store's URL. The default is a file store in the user's state folder.
+  // The store's URL. The default is the variable FLAKELINE_STORE. With neither, only a single
+  // slot opens, on files in the user's state folder.
   const char *store;
   // Its length.
   size_t store_length;
@@ -329,7 +352,7 @@ typedef struct {
 typedef struct {
   // `sizeof(flakeline_segment_options)`.
   size_t size;
-  // The store's URL. The default is a file store in the user's state folder.
+  // The store's URL. The default is the variable FLAKELINE_STORE; one of the two is needed.
   const char *store;
   // Its length.
   size_t store_length;
@@ -379,6 +402,12 @@ typedef struct {
   uint64_t lease_conflicts;
   // Times that the store had given this generator's slot to another.
   uint64_t lease_losses;
+  // Requests for a lease or a block that the store failed, in the background too.
+  uint64_t renewal_failures;
+  // Why the latest request to the store brought nothing, or `FLAKELINE_OK` if it succeeded.
+  flakeline_status last_error;
+  // How long IDs can still be issued without the store: 0 with no slot, and unset for segments.
+  flakeline_optional headroom_ms;
   // The slot held now.
   flakeline_optional slot;
   // How many of `failures` are set.
@@ -520,6 +549,9 @@ typedef uint32_t flakeline_causality;
 // Flakeline failed internally.
 #define FLAKELINE_INTERNAL 5
 
+// There is not enough memory for the result.
+#define FLAKELINE_OUT_OF_MEMORY 6
+
 // The ID is empty.
 #define FLAKELINE_ID_EMPTY 100
 
@@ -646,6 +678,15 @@ typedef uint32_t flakeline_causality;
 // The remote stamp is too far ahead of this wall clock.
 #define FLAKELINE_STAMP_TOO_FAR_AHEAD 307
 
+// The clock was made before a fork and would repeat its parent's stamps.
+#define FLAKELINE_CLOCK_FORKED 308
+
+// The clock's last stamp is too far ahead of the wall clock, so peers would refuse the next.
+#define FLAKELINE_CLOCK_TOO_FAR_AHEAD 309
+
+// The remote counter is too far ahead of this clock's.
+#define FLAKELINE_STAMP_JUMP_TOO_LARGE 310
+
 // The layout has no sequence field.
 #define FLAKELINE_LAYOUT_NO_SEQUENCE 350
 
@@ -660,6 +701,9 @@ typedef uint32_t flakeline_causality;
 
 // The store URL is invalid.
 #define FLAKELINE_STORE_URL_INVALID 354
+
+// No store is named, and local files are not shared between machines.
+#define FLAKELINE_STORE_REQUIRED 355
 
 // A state's name is empty or too long.
 #define FLAKELINE_STATE_INVALID 400
@@ -750,6 +794,9 @@ typedef uint32_t flakeline_causality;
 
 // The store failed.
 #define FLAKELINE_STORE_FAILED 1027
+
+// The store has lost writes that it confirmed, as after a flush or a restored backup.
+#define FLAKELINE_STORE_STATE_LOST 1028
 
 // Fail, with the distance, until the clock has caught up.
 #define FLAKELINE_ON_ROLLBACK_REFUSE 1
@@ -887,6 +934,19 @@ flakeline_status flakeline_stage_send(const void *stage,
                                       size_t *length,
                                       flakeline_error *error);
 
+// As `flakeline_stage_send`, for a message with headers of its own. They replace incoming ones of
+// the same name, in any letter case, but not the timing headers.
+flakeline_status flakeline_stage_send_with(const void *stage,
+                                           size_t stage_length,
+                                           const flakeline_header *own,
+                                           size_t own_count,
+                                           const flakeline_manual_clock *clock,
+                                           flakeline_sent *out,
+                                           void *storage,
+                                           size_t capacity,
+                                           size_t *length,
+                                           flakeline_error *error);
+
 // Starts a Lamport clock for a node. Its stamps all come after `start`, unless that is NULL.
 flakeline_status flakeline_lamport_init(const char *node,
                                         size_t node_length,
@@ -894,12 +954,20 @@ flakeline_status flakeline_lamport_init(const char *node,
                                         flakeline_lamport_clock *out,
                                         flakeline_error *error);
 
+// As `flakeline_lamport_init`, with options, which may be NULL.
+flakeline_status flakeline_lamport_init_with(const char *node,
+                                             size_t node_length,
+                                             const flakeline_lamport_options *options,
+                                             flakeline_lamport_clock *out,
+                                             flakeline_error *error);
+
 // Stamps a local event.
 flakeline_status flakeline_lamport_tick(flakeline_lamport_clock *clock,
                                         flakeline_lamport_stamp *out,
                                         flakeline_error *error);
 
-// Stamps the receipt of another clock's stamp.
+// Stamps the receipt of another clock's stamp. One that is too far ahead is refused and changes
+// nothing.
 flakeline_status flakeline_lamport_observe(flakeline_lamport_clock *clock,
                                            const flakeline_lamport_stamp *remote,
                                            flakeline_lamport_stamp *out,

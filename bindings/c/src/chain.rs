@@ -14,7 +14,7 @@ use crate::generate_options::flakeline_optional;
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct flakeline_header {
-    /// The name, which is case-sensitive.
+    /// The name.
     pub name: *const c_char,
     /// Its length.
     pub name_length: usize,
@@ -68,7 +68,7 @@ pub struct flakeline_anomaly {
     pub code: *const c_char,
     /// The header that it is about, or NULL.
     pub header: *const c_char,
-    /// That header's value as it arrived, or NULL.
+    /// That header's value as it arrived, up to its first 256 bytes, or NULL.
     pub raw: *const c_char,
     /// Its length.
     pub raw_length: usize,

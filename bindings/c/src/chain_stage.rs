@@ -2,6 +2,7 @@
 //! headers.
 
 use std::ffi::c_void;
+use std::ptr;
 
 use flakeline::{ChainOptions, Result};
 use flakeline_core::chain::Begun;
@@ -19,7 +20,8 @@ use crate::manual_clock::{flakeline_manual_clock, source};
 /// What to put on an outgoing message.
 #[repr(C)]
 pub struct flakeline_sent {
-    /// The other incoming headers, in order and byte for byte, then the timing headers.
+    /// The other incoming headers, in order and byte for byte, then the sender's own, then the
+    /// timing headers.
     pub headers: flakeline_headers,
     /// The values that were written.
     pub figures: flakeline_figures,
@@ -216,16 +218,50 @@ pub unsafe extern "C" fn flakeline_stage_send(
     length: *mut usize,
     error: *mut flakeline_error,
 ) -> Status {
+    let own = ptr::null();
+    // SAFETY: the header's rules.
+    unsafe {
+        flakeline_stage_send_with(
+            stage,
+            stage_length,
+            own,
+            0,
+            clock,
+            out,
+            storage,
+            capacity,
+            length,
+            error,
+        )
+    }
+}
+
+/// As `flakeline_stage_send`, for a message with headers of its own. They replace incoming ones of
+/// the same name, in any letter case, but not the timing headers.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn flakeline_stage_send_with(
+    stage: *const c_void,
+    stage_length: usize,
+    own: *const flakeline_header,
+    own_count: usize,
+    clock: *const flakeline_manual_clock,
+    out: *mut flakeline_sent,
+    storage: *mut c_void,
+    capacity: usize,
+    length: *mut usize,
+    error: *mut flakeline_error,
+) -> Status {
     // SAFETY: the header's rules.
     unsafe {
         Arena::answer(out, Buffer(storage.cast(), capacity, length), error, |arena| {
-            let stage = Stage::read(stage, stage_length)?;
+            let (stage, own) = (Stage::read(stage, stage_length)?, pairs(own, own_count)?);
             if stage.manual_clock == clock.is_null() {
                 return Err(invalid("send with the clock that the stage began with"));
             }
             let (monotonic_ns, unix_ms) = readings(clock)?;
-            let sent = stage.begun().send(unix_ms, monotonic_ns.saturating_sub(stage.monotonic_ns));
-            let others = stage.headers.iter().filter(|(name, _)| stage.options.forwards(name));
+            let begun = stage.begun();
+            let sent = begun.send(unix_ms, monotonic_ns.saturating_sub(stage.monotonic_ns));
+            let others = begun.others().headers(&stage.headers, &own);
             let ours = sent.headers().map(|(name, value)| (name.as_bytes(), value));
             let headers = arena.headers(others.copied().chain(ours));
             let flakeline_timing { figures, anomalies } = arena.timing(&sent.timing);

@@ -4,29 +4,50 @@ use std::ffi::c_char;
 use std::ptr;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use flakeline::glue::{Owner, PerProcess};
 use flakeline::{HybridStamp, LamportStamp, Result};
-use flakeline_core::clock::DEFAULT_MAX_OFFSET_MS;
+use flakeline_core::clock::{DEFAULT_MAX_JUMP, HybridLimits};
 
 use crate::Status;
 use crate::boundary::{answer, optional, sized, string, usable, value};
 use crate::error::flakeline_error;
+use crate::generate_options::flakeline_optional;
 use crate::manual_clock::{flakeline_manual_clock, source};
 use crate::stamp::{flakeline_hybrid_stamp, flakeline_lamport_stamp};
 
-/// A Lamport clock. Threads may share one.
+/// A Lamport clock. Threads may share one. A forked child gets `FLAKELINE_CLOCK_FORKED`.
 #[repr(C)]
 pub struct flakeline_lamport_clock {
     /// Private.
     last: flakeline_lamport_stamp,
+    /// Private.
+    owner: u64,
+    /// Private.
+    max_jump: u64,
 }
 
-/// A hybrid logical clock. Threads may share one.
+/// A Lamport clock's options. A member left at zero takes its default.
+#[repr(C)]
+pub struct flakeline_lamport_options {
+    /// `sizeof(flakeline_lamport_options)`.
+    pub size: usize,
+    /// How far ahead of this clock's counter a remote one may be. The default is 2^48.
+    pub max_jump: flakeline_optional,
+    /// Every stamp will come after this one.
+    pub start: *const flakeline_lamport_stamp,
+}
+
+/// A hybrid logical clock. Threads may share one. A forked child gets `FLAKELINE_CLOCK_FORKED`.
 #[repr(C)]
 pub struct flakeline_hybrid_clock {
     /// Private.
     last: flakeline_hybrid_stamp,
     /// Private.
-    max_offset_ms: u64,
+    owner: u64,
+    /// Private.
+    max_offset_ms: flakeline_optional,
+    /// Private.
+    max_lead_ms: flakeline_optional,
     /// Private.
     clock: *const flakeline_manual_clock,
 }
@@ -44,6 +65,9 @@ pub struct flakeline_hybrid_options {
     pub start: *const flakeline_hybrid_stamp,
     /// Read instead of the system's clock. It must outlive the hybrid clock.
     pub clock: *const flakeline_manual_clock,
+    /// How far ahead of the wall clock this clock may be and still make stamps. The default is
+    /// 60,000, or the maximum offset if that is more.
+    pub max_lead_ms: flakeline_optional,
 }
 
 const DEFAULTS: flakeline_hybrid_options = flakeline_hybrid_options {
@@ -52,39 +76,48 @@ const DEFAULTS: flakeline_hybrid_options = flakeline_hybrid_options {
     max_offset_ms: 0,
     start: ptr::null(),
     clock: ptr::null(),
+    max_lead_ms: flakeline_optional { value: 0, set: false },
 };
 
 /// Locks the clock at an address. The locks live here, because a mutex inside the clock would need
-/// destroying on some systems and would make it unsafe to copy.
-fn lock<T>(clock: *mut T) -> Result<MutexGuard<'static, ()>> {
-    static LOCKS: [Mutex<()>; 61] = [const { Mutex::new(()) }; 61];
-    usable(clock)?;
-    Ok(LOCKS[clock.addr() % LOCKS.len()].lock().unwrap_or_else(PoisonError::into_inner))
+/// destroying on some systems and would make it unsafe to copy. A forked child makes its own, since
+/// a thread that it does not have may hold its parent's.
+fn lock<T>(clock: *mut T, owner: u64) -> Result<MutexGuard<'static, ()>> {
+    static LOCKS: PerProcess<[Mutex<()>; 61]> = PerProcess::new();
+    Owner(owner).check()?;
+    let locks = LOCKS.get_or_init(|| [const { Mutex::new(()) }; 61]);
+    Ok(locks[clock.addr() % locks.len()].lock().unwrap_or_else(PoisonError::into_inner))
 }
 
 unsafe fn step_lamport(
     clock: *mut flakeline_lamport_clock,
-    next: impl FnOnce(LamportStamp) -> Result<LamportStamp>,
+    remote: Option<LamportStamp>,
 ) -> Result<flakeline_lamport_stamp> {
-    let _held = lock(clock)?;
-    // SAFETY: the header's rules, and the lock keeps other threads out.
+    usable(clock)?;
+    // SAFETY: the header's rules. Only `last` changes, and the lock keeps other threads out of it.
     unsafe {
-        let stamp = next((*clock).last.checked()?)?;
+        let _held = lock(clock, (*clock).owner)?;
+        let last = (*clock).last.checked()?;
+        let stamp = last.observe_within(remote.as_ref().unwrap_or(&last), (*clock).max_jump)?;
         (*clock).last = stamp.into();
         Ok(stamp.into())
     }
 }
 
-/// `next` takes the last stamp, the wall clock and the maximum offset.
 unsafe fn step_hybrid(
     clock: *mut flakeline_hybrid_clock,
-    next: impl FnOnce(HybridStamp, i64, u64) -> Result<HybridStamp>,
+    remote: Option<HybridStamp>,
 ) -> Result<flakeline_hybrid_stamp> {
-    let _held = lock(clock)?;
-    // SAFETY: the header's rules, and the lock keeps other threads out.
+    usable(clock)?;
+    // SAFETY: as in `step_lamport`.
     unsafe {
+        let _held = lock(clock, (*clock).owner)?;
         let last = (*clock).last.checked()?;
-        let stamp = next(last, source((*clock).clock)?.unix_ms(), (*clock).max_offset_ms)?;
+        let limits = HybridLimits {
+            max_offset_ms: (*clock).max_offset_ms.get()?,
+            max_lead_ms: (*clock).max_lead_ms.get()?,
+        };
+        let stamp = last.step(remote.as_ref(), source((*clock).clock)?.unix_ms(), limits)?;
         (*clock).last = stamp.into();
         Ok(stamp.into())
     }
@@ -99,12 +132,34 @@ pub unsafe extern "C" fn flakeline_lamport_init(
     out: *mut flakeline_lamport_clock,
     error: *mut flakeline_error,
 ) -> Status {
+    let size = size_of::<flakeline_lamport_options>();
+    let options = flakeline_lamport_options { size, max_jump: None.into(), start };
+    // SAFETY: the header's rules.
+    unsafe { flakeline_lamport_init_with(node, node_length, &options, out, error) }
+}
+
+/// As `flakeline_lamport_init`, with options, which may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn flakeline_lamport_init_with(
+    node: *const c_char,
+    node_length: usize,
+    options: *const flakeline_lamport_options,
+    out: *mut flakeline_lamport_clock,
+    error: *mut flakeline_error,
+) -> Status {
     // SAFETY: the header's rules.
     unsafe {
         answer(out, error, || {
-            let start = optional(start)?.map(flakeline_lamport_stamp::checked).transpose()?;
-            let last = LamportStamp::initial(string(node, node_length)?, start.as_ref())?.into();
-            Ok(flakeline_lamport_clock { last })
+            let (start, max_jump) = match sized(options)? {
+                Some(given) => (optional(given.start)?, given.max_jump.get()?),
+                None => (None, None),
+            };
+            let start = start.map(flakeline_lamport_stamp::checked).transpose()?;
+            Ok(flakeline_lamport_clock {
+                last: LamportStamp::initial(string(node, node_length)?, start.as_ref())?.into(),
+                owner: Owner::current().0,
+                max_jump: max_jump.unwrap_or(DEFAULT_MAX_JUMP),
+            })
         })
     }
 }
@@ -117,10 +172,11 @@ pub unsafe extern "C" fn flakeline_lamport_tick(
     error: *mut flakeline_error,
 ) -> Status {
     // SAFETY: the header's rules.
-    unsafe { answer(out, error, || step_lamport(clock, |last| last.tick())) }
+    unsafe { answer(out, error, || step_lamport(clock, None)) }
 }
 
-/// Stamps the receipt of another clock's stamp.
+/// Stamps the receipt of another clock's stamp. One that is too far ahead is refused and changes
+/// nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn flakeline_lamport_observe(
     clock: *mut flakeline_lamport_clock,
@@ -129,9 +185,7 @@ pub unsafe extern "C" fn flakeline_lamport_observe(
     error: *mut flakeline_error,
 ) -> Status {
     // SAFETY: the header's rules.
-    unsafe {
-        answer(out, error, || step_lamport(clock, |last| last.observe(&value(remote)?.checked()?)))
-    }
+    unsafe { answer(out, error, || step_lamport(clock, Some(value(remote)?.checked()?))) }
 }
 
 /// Starts a hybrid clock for a node. `options` may be NULL.
@@ -146,12 +200,15 @@ pub unsafe extern "C" fn flakeline_hybrid_init(
     // SAFETY: the header's rules.
     unsafe {
         answer(out, error, || {
-            let &flakeline_hybrid_options { has_max_offset, max_offset_ms, start, clock, .. } =
-                sized(options)?.unwrap_or(&DEFAULTS);
-            let start = optional(start)?.map(flakeline_hybrid_stamp::checked).transpose()?;
-            let last = HybridStamp::initial(string(node, node_length)?, start.as_ref())?.into();
-            let max_offset_ms = if has_max_offset { max_offset_ms } else { DEFAULT_MAX_OFFSET_MS };
-            Ok(flakeline_hybrid_clock { last, max_offset_ms, clock })
+            let given = sized(options)?.unwrap_or(&DEFAULTS);
+            let start = optional(given.start)?.map(flakeline_hybrid_stamp::checked).transpose()?;
+            Ok(flakeline_hybrid_clock {
+                last: HybridStamp::initial(string(node, node_length)?, start.as_ref())?.into(),
+                owner: Owner::current().0,
+                max_offset_ms: given.has_max_offset.then_some(given.max_offset_ms).into(),
+                max_lead_ms: given.max_lead_ms.get()?.into(),
+                clock: given.clock,
+            })
         })
     }
 }
@@ -164,7 +221,7 @@ pub unsafe extern "C" fn flakeline_hybrid_tick(
     error: *mut flakeline_error,
 ) -> Status {
     // SAFETY: the header's rules.
-    unsafe { answer(out, error, || step_hybrid(clock, |last, now_ms, _| last.tick(now_ms))) }
+    unsafe { answer(out, error, || step_hybrid(clock, None)) }
 }
 
 /// Stamps the receipt of another clock's stamp. One that is too far ahead is refused and changes
@@ -177,10 +234,5 @@ pub unsafe extern "C" fn flakeline_hybrid_observe(
     error: *mut flakeline_error,
 ) -> Status {
     // SAFETY: the header's rules.
-    unsafe {
-        answer(out, error, || {
-            let remote = value(remote)?.checked()?;
-            step_hybrid(clock, |last, now_ms, limit| last.observe(&remote, now_ms, limit))
-        })
-    }
+    unsafe { answer(out, error, || step_hybrid(clock, Some(value(remote)?.checked()?))) }
 }

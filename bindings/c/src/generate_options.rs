@@ -35,6 +35,12 @@ pub struct flakeline_optional {
     pub set: bool,
 }
 
+impl From<Option<u64>> for flakeline_optional {
+    fn from(value: Option<u64>) -> Self {
+        Self { value: value.unwrap_or(0), set: value.is_some() }
+    }
+}
+
 impl flakeline_optional {
     pub(crate) fn get(&self) -> Result<Option<u64>> {
         if !self.set && self.value != 0 {
@@ -50,7 +56,8 @@ impl flakeline_optional {
 pub struct flakeline_id_options {
     /// `sizeof(flakeline_id_options)`.
     pub size: usize,
-    /// The store's URL. The default is a file store in the user's state folder.
+    /// The store's URL. The default is the variable FLAKELINE_STORE. With neither, only a single
+    /// slot opens, on files in the user's state folder.
     pub store: *const c_char,
     /// Its length.
     pub store_length: usize,
@@ -94,7 +101,7 @@ pub struct flakeline_id_options {
 pub struct flakeline_segment_options {
     /// `sizeof(flakeline_segment_options)`.
     pub size: usize,
-    /// The store's URL. The default is a file store in the user's state folder.
+    /// The store's URL. The default is the variable FLAKELINE_STORE; one of the two is needed.
     pub store: *const c_char,
     /// Its length.
     pub store_length: usize,

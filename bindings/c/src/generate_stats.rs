@@ -2,11 +2,11 @@
 
 use flakeline::{ErrorCode, Stats};
 
-use crate::Status;
 use crate::boundary::{answer, value};
 use crate::error::flakeline_error;
 use crate::generate::flakeline_generator;
 use crate::generate_options::flakeline_optional;
+use crate::{FLAKELINE_OK, Status};
 
 /// The most statuses that statistics can list, which is more than there are.
 pub const FLAKELINE_MAX_FAILURES: usize = 128;
@@ -44,6 +44,12 @@ pub struct flakeline_stats {
     pub lease_conflicts: u64,
     /// Times that the store had given this generator's slot to another.
     pub lease_losses: u64,
+    /// Requests for a lease or a block that the store failed, in the background too.
+    pub renewal_failures: u64,
+    /// Why the latest request to the store brought nothing, or `FLAKELINE_OK` if it succeeded.
+    pub last_error: Status,
+    /// How long IDs can still be issued without the store: 0 with no slot, and unset for segments.
+    pub headroom_ms: flakeline_optional,
     /// The slot held now.
     pub slot: flakeline_optional,
     /// How many of `failures` are set.
@@ -68,7 +74,10 @@ impl From<Stats> for flakeline_stats {
             lease_renewals: stats.lease_renewals,
             lease_conflicts: stats.lease_conflicts,
             lease_losses: stats.lease_losses,
-            slot: flakeline_optional { value: stats.slot.unwrap_or(0), set: stats.slot.is_some() },
+            renewal_failures: stats.renewal_failures,
+            last_error: stats.last_error.map_or(FLAKELINE_OK, |code| code.number().into()),
+            headroom_ms: stats.headroom_ms.into(),
+            slot: stats.slot.into(),
             failure_count: stats.failures.len(),
             failures,
         }

@@ -29,6 +29,13 @@ static void a_chain_adds_up_and_keeps_other_headers(void) {
     CHECK(!out[1].value && out[2].value && out[2].value_length == 0);
     CHECK(sent.figures.origin_created_at.value == T && sent.figures.processing_ms.value == 3);
     CHECK(sent.figures.wait_ms.value == 40 && sent.figures.total_ms.value == 42);
+
+    flakeline_header own = {TEXT("N"), TEXT("mine")};
+    OK(flakeline_stage_send_with(stage, stage_length, &own, 1, &clock, &sent, storage,
+                                 sizeof storage, &length, NULL));
+    CHECK(sent.headers.count == 9);
+    SAME(sent.headers.items[1].name, "e");
+    SAME(sent.headers.items[2].value, "mine");
 }
 
 static void the_length_needed_suits_storage_at_any_address(void) {

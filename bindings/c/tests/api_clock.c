@@ -1,5 +1,9 @@
+#define _XOPEN_SOURCE 700
 #include "check.h"
 #include <pthread.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
 
 static void a_lamport_clock_passes_what_it_observes(void) {
     flakeline_lamport_clock clock;
@@ -79,6 +83,54 @@ static void threads_lose_no_tick(void) {
     CHECK(stamp.counter == THREADS * TICKS + 1);
 }
 
+static void limits_are_options(void) {
+    flakeline_lamport_options jump = {.size = sizeof jump, .max_jump = {5, true}};
+    flakeline_lamport_clock lamport;
+    flakeline_lamport_stamp count;
+    OK(flakeline_lamport_init_with(TEXT("a"), &jump, &lamport, NULL));
+    OK(flakeline_lamport_stamp_parse(TEXT("0000000000000006-b"), &count, NULL));
+    CHECK(flakeline_lamport_observe(&lamport, &count, &count, NULL) ==
+          FLAKELINE_STAMP_JUMP_TOO_LARGE);
+
+    flakeline_manual_clock time = {.unix_ms = T};
+    flakeline_hybrid_options lead = {.size = sizeof lead, .clock = &time, .max_lead_ms = {5, true}};
+    flakeline_hybrid_clock hybrid;
+    flakeline_hybrid_stamp stamp;
+    flakeline_error error;
+    OK(flakeline_hybrid_init(TEXT("a"), &lead, &hybrid, NULL));
+    OK(flakeline_hybrid_tick(&hybrid, &stamp, NULL));
+    OK(flakeline_manual_clock_set(&time, T - 6, NULL));
+    flakeline_hybrid_tick(&hybrid, &stamp, &error);
+    CHECK(error.status == FLAKELINE_CLOCK_TOO_FAR_AHEAD && error.distance_ms == 6);
+}
+
+// The new clock is at the old one's address, so it needs the lock that a thread was holding.
+static void a_forked_child_is_refused_inherited_clocks_and_makes_its_own(void) {
+    flakeline_lamport_clock lamport;
+    flakeline_lamport_stamp count;
+    flakeline_hybrid_clock hybrid;
+    flakeline_hybrid_stamp stamp;
+    pthread_t thread;
+    int status;
+    OK(flakeline_lamport_init(TEXT("a"), NULL, &lamport, NULL));
+    OK(flakeline_hybrid_init(TEXT("a"), NULL, &hybrid, NULL));
+    for (int i = 0; i < 20; i++) {
+        CHECK(pthread_create(&thread, NULL, tick_often, &lamport) == 0);
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+        pid_t child = fork();
+        CHECK(child >= 0);
+        if (child == 0) {
+            alarm(10);
+            CHECK(flakeline_lamport_tick(&lamport, &count, NULL) == FLAKELINE_CLOCK_FORKED);
+            CHECK(flakeline_hybrid_tick(&hybrid, &stamp, NULL) == FLAKELINE_CLOCK_FORKED);
+            OK(flakeline_lamport_init(TEXT("child"), NULL, &lamport, NULL));
+            _exit(flakeline_lamport_tick(&lamport, &count, NULL) != FLAKELINE_OK);
+        }
+        CHECK(waitpid(child, &status, 0) == child && status == 0);
+        CHECK(pthread_join(thread, NULL) == 0);
+    }
+}
+
 static void list(void *text, const char *node, size_t length, uint64_t counter) {
     sprintf(strchr(text, 0), "%.*s=%d ", (int)length, node, (int)counter);
 }
@@ -108,5 +160,7 @@ void test_clocks(void) {
     a_hybrid_clock_refuses_a_stamp_too_far_ahead();
     the_longest_stamp_fits_its_size();
     threads_lose_no_tick();
+    limits_are_options();
+    a_forked_child_is_refused_inherited_clocks_and_makes_its_own();
     a_vector_clock_updates_in_place();
 }

@@ -91,6 +91,8 @@ static void polling_opens_and_issues(void) {
     flakeline_id_options options = {.size = sizeof options, .fields = fields, .field_count = 2};
     flakeline_generator *ids;
     options.clock = &clock;
+    options.store = "file:";
+    options.store_length = strlen(options.store);
     OK(flakeline_on_rollback_parse(TEXT("hold"), &options.on_rollback, NULL));
     CHECK(options.on_rollback == FLAKELINE_ON_ROLLBACK_HOLD);
     OK(flakeline_id_generator_new(&twitter, &options, &ids, NULL));
@@ -101,12 +103,16 @@ static void a_counter_continues_above_its_last_block(void) {
     flakeline_segment_options options = {.size = sizeof options, .start = {500, true}};
     flakeline_generator *numbers;
     uint64_t taken[3];
+    CHECK(flakeline_segment_generator_open(TEXT("invoices"), &options, &numbers, NULL) ==
+          FLAKELINE_STORE_REQUIRED);
+    CHECK(setenv("FLAKELINE_STORE", "file:", 1) == 0);
     OK(flakeline_segment_generator_open(TEXT("invoices"), &options, &numbers, NULL));
     OK(flakeline_generator_take(numbers, taken, 3, NULL));
     CHECK(taken[0] == 500 && taken[2] == 502);
     flakeline_generator_free(numbers);
     OK(flakeline_segment_generator_new(TEXT("invoices"), NULL, &numbers, NULL));
     CHECK(polled(numbers) >= 1500);
+    CHECK(unsetenv("FLAKELINE_STORE") == 0);
 }
 
 static void bad_arguments_are_refused(void) {
@@ -125,7 +131,7 @@ static void bad_arguments_are_refused(void) {
     INVALID(flakeline_id_generator_open(&twitter, &good, NULL, NULL));
     good.last_slot = (flakeline_optional){0};
     CHECK(flakeline_id_generator_open(&twitter, &good, &ids, NULL) == FLAKELINE_SLOT_INVALID);
-    CHECK(flakeline_id_generator_open(&twitter, NULL, &ids, NULL) == FLAKELINE_SLOT_REQUIRED);
+    CHECK(flakeline_id_generator_open(&twitter, NULL, &ids, NULL) == FLAKELINE_STORE_REQUIRED);
     INVALID(flakeline_generator_next(NULL, &id, NULL));
     INVALID(flakeline_generator_close(NULL, NULL));
     CHECK(flakeline_generator_try_next(NULL) == FLAKELINE_NO_ID);
@@ -218,6 +224,7 @@ static int remove_entry(const char *path, const struct stat *stat, int kind, str
 
 void test_generators(void) {
     CHECK(mkdtemp(folder) && setenv("XDG_STATE_HOME", folder, 1) == 0);
+    CHECK(unsetenv("FLAKELINE_STORE") == 0);
     snprintf(store, sizeof store, "file://%s", folder);
     OK(flakeline_layout_parse(TEXT("twitter"), &twitter, NULL));
     ids_count_up_and_a_rollback_is_reported();

@@ -51,7 +51,11 @@ fn a_child_is_refused_inherited_clocks_even_while_a_thread_holds_their_locks() {
     };
     let stop = AtomicBool::new(false);
     let failure = std::thread::scope(|scope| {
-        scope.spawn(|| while !stop.load(Relaxed) && lamport.tick().and(hybrid.tick()).is_ok() {});
+        scope.spawn(|| {
+            while !stop.load(Relaxed) {
+                lamport.tick().and(hybrid.tick()).unwrap();
+            }
+        });
         let failure = (0..40).map(|_| status_of_child()).find(|&status| status != 0);
         stop.store(true, Relaxed);
         failure

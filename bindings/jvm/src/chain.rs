@@ -99,8 +99,8 @@ impl Beginning {
 
 #[derive(uniffi::Record)]
 pub struct RawSent {
-    /// Whether each incoming header passes through.
-    forwarded: Vec<bool>,
+    /// Indexes into the incoming headers and then the sender's own.
+    others: Vec<i32>,
     added: Vec<RawHeader>,
     timing: RawTiming,
 }
@@ -122,12 +122,18 @@ fn stage_begin(beginning: Beginning) -> Outcome<Vec<RawAnomaly>> {
 }
 
 #[uniffi::export]
-fn stage_send(beginning: Beginning, now_ms: i64, elapsed_ns: i64) -> Outcome<RawSent> {
-    let options = beginning.options.resolve()?;
-    let outgoing = beginning.begin()?.send(now_ms, elapsed_ns.cast_unsigned());
-    let incoming = beginning.headers.iter().flatten();
+fn stage_send(
+    beginning: Beginning,
+    own_names: Vec<String>,
+    now_ms: i64,
+    elapsed_ns: i64,
+) -> Outcome<RawSent> {
+    let begun = beginning.begin()?;
+    let outgoing = begun.send(now_ms, elapsed_ns.cast_unsigned());
+    let incoming = beginning.headers.iter().flatten().map(|header| header.name.as_bytes());
+    let others = begun.others().select(incoming, own_names.iter().map(String::as_bytes));
     Ok(RawSent {
-        forwarded: incoming.map(|header| options.forwards(header.name.as_bytes())).collect(),
+        others: others.map(|index| index as i32).collect(),
         added: outgoing
             .headers()
             .map(|(name, value)| RawHeader { name: name.into(), value: value.map(Vec::from) })

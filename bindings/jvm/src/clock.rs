@@ -1,7 +1,10 @@
 //! Logical clocks, as pure steps. Java keeps each clock's last stamp under its own lock.
+//!
+//! Java passes -1 for a limit that keeps its default, since a bare integer crosses far faster than
+//! an optional one.
 
 use flakeline::{ErrorCode, HybridStamp, LamportStamp, VectorClock};
-use flakeline_core::clock::DEFAULT_MAX_OFFSET_MS;
+use flakeline_core::clock::{DEFAULT_MAX_JUMP, HybridLimits};
 
 use crate::convert::{Entry, option};
 use crate::error::Outcome;
@@ -37,8 +40,9 @@ fn lamport_tick(last: &str) -> Outcome<RawLamport> {
 }
 
 #[uniffi::export]
-fn lamport_observe(last: &str, remote: &str) -> Outcome<RawLamport> {
-    Ok(LamportStamp::parse(last)?.observe(&remote.parse()?)?.into())
+fn lamport_observe(last: &str, remote: &str, max_jump: i64) -> Outcome<RawLamport> {
+    let max_jump = option(max_jump).unwrap_or(DEFAULT_MAX_JUMP);
+    Ok(LamportStamp::parse(last)?.observe_within(&remote.parse()?, max_jump)?.into())
 }
 
 #[derive(uniffi::Record)]
@@ -71,20 +75,20 @@ fn hybrid_initial(node: &str, start: Option<String>) -> Outcome<RawHybrid> {
     Ok(HybridStamp::initial(node, start.as_ref())?.into())
 }
 
-/// Checks the option, or gives its default.
 #[uniffi::export]
-fn hybrid_max_offset_ms(chosen: Option<i64>) -> Outcome<i64> {
-    Ok(chosen.map_or(Ok(DEFAULT_MAX_OFFSET_MS), option)?.cast_signed())
-}
-
-#[uniffi::export]
-fn hybrid_tick(last: &str, now_ms: i64) -> Outcome<RawHybrid> {
-    Ok(HybridStamp::parse(last)?.tick(now_ms)?.into())
-}
-
-#[uniffi::export]
-fn hybrid_observe(last: &str, remote: &str, now_ms: i64, max_offset_ms: i64) -> Outcome<RawHybrid> {
-    Ok(HybridStamp::parse(last)?.observe(&remote.parse()?, now_ms, option(max_offset_ms)?)?.into())
+fn hybrid_step(
+    last: &str,
+    remote: Option<String>,
+    now_ms: i64,
+    max_offset_ms: i64,
+    max_lead_ms: i64,
+) -> Outcome<RawHybrid> {
+    let remote = remote.map(HybridStamp::parse).transpose()?;
+    let limits = HybridLimits {
+        max_offset_ms: option(max_offset_ms).ok(),
+        max_lead_ms: option(max_lead_ms).ok(),
+    };
+    Ok(HybridStamp::parse(last)?.step(remote.as_ref(), now_ms, limits)?.into())
 }
 
 #[uniffi::export]

@@ -4,7 +4,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use flakeline::glue::{Generator, Pending};
-use flakeline_core::generate::check_take;
 
 use crate::convert::{Entry, option};
 use crate::error::Outcome;
@@ -25,6 +24,12 @@ fn segment_generator(name: &str, options: RawSegmentOptions) -> Outcome<RawGener
     Ok(RawGenerator(Generator::segments(name, options.resolve()?)?))
 }
 
+/// Checks how many values one call asks for.
+#[uniffi::export]
+fn check_take(count: i32) -> Outcome<i32> {
+    Ok(flakeline_core::generate::check_take(option(count.into())?)? as i32)
+}
+
 #[uniffi::export]
 impl RawGenerator {
     /// The lock-free path, or -1. A bare integer crosses far faster than an optional one.
@@ -34,7 +39,7 @@ impl RawGenerator {
 
     /// Begins to take values. Taking none asks whether the generator is open.
     fn take(self: Arc<Self>, count: i32) -> Outcome<Progress> {
-        let values = vec![0; check_take(option(count.into())?)?];
+        let values = vec![0; check_take(count)? as usize];
         let mut call = Call { pending: Pending::default(), values };
         Ok(match call.poll(&self.0)? {
             Some(values) => Progress { values: Some(values), waiting: None },
@@ -48,6 +53,8 @@ impl RawGenerator {
         RawStats {
             counters: stats.counters().map(Entry::new).collect(),
             failures: failures.map(Entry::new).collect(),
+            last_error: stats.last_error.map(|code| code.as_str().into()),
+            headroom_ms: stats.headroom_ms.map(u64::cast_signed),
             slot: stats.slot.map(u64::cast_signed),
         }
     }
@@ -62,6 +69,8 @@ impl RawGenerator {
 pub struct RawStats {
     counters: Vec<Entry>,
     failures: Vec<Entry>,
+    last_error: Option<String>,
+    headroom_ms: Option<i64>,
     slot: Option<i64>,
 }
 

@@ -99,11 +99,4 @@ impl ChainOptions {
     pub const fn with_mark(self, mark: bool) -> Self {
         Self { mark, ..self }
     }
-
-    /// Whether a header of this name passes through a stage as it is.
-    #[doc(hidden)]
-    #[inline]
-    pub fn forwards(&self, name: &[u8]) -> bool {
-        timing_index(name).is_none() && !(self.mark && is_flags(name))
-    }
 }

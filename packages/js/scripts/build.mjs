@@ -13,7 +13,7 @@ const ADDONS = { darwin: "libflakeline_node.dylib", win32: "flakeline_node.dll" 
 function bundle(file, backend, wasmImport) {
   const paths = {
     "#backend": { path: resolve(`src/backend/${backend}.ts`) },
-    "#wasm-bytes": { path: resolve(WASM) },
+    "#wasm-base64": { path: resolve(WASM) },
     "#wasm-module": { path: wasmImport, external: true },
   };
   const setup = (hooks) => hooks.onResolve({ filter: /^#/ }, ({ path }) => paths[path]);
@@ -26,7 +26,8 @@ function bundle(file, backend, wasmImport) {
     platform: isCommonJs ? "node" : "browser",
     target: "es2022",
     keepNames: true,
-    loader: { ".wasm": "binary" },
+    loader: { ".wasm": "base64" },
+    inject: backend === "edge" ? [] : ["src/backend/text-codec.ts"],
     plugins: [{ name: "backend", setup }],
   });
 }

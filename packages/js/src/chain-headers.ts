@@ -9,9 +9,10 @@ export type Header = [name: string, value: Uint8Array | null];
 /** A string counts as its UTF-8, and `undefined` as null. */
 type Value = Uint8Array | string | null | undefined;
 
-/** A list of names and values, or KafkaJS's object. Absent headers are empty. */
+/** A list of `[name, value]` or of librdkafka's `{ [name]: value }`, or KafkaJS's object. */
 export type HeadersLike =
   | readonly (readonly [name: string, value: Value])[]
+  | readonly Readonly<Record<string, Value>>[]
   | Readonly<Record<string, Value | readonly Value[]>>
   | null
   | undefined;
@@ -24,6 +25,9 @@ type Bytes = typeof globalThis extends { Buffer: { isBuffer(value: unknown): val
 /** Headers as KafkaJS's producer takes them. A repeated name has an array. */
 export type KafkaJSHeaders = Record<string, Bytes | Bytes[]>;
 
+/** Headers as node-rdkafka's and Confluent's librdkafka producers take them: an object for each. */
+export type RdKafkaHeaders = Record<string, Bytes>[];
+
 /** @internal A header whose types have been checked. */
 export type Checked = readonly [name: string, value: Uint8Array | string | null];
 
@@ -35,9 +39,12 @@ function toHeader(name: unknown, value: unknown = null): Checked {
   return [text, value === null ? null : toTextOrBytes(value, "a header's value")];
 }
 
-function fromPair(pair: unknown): Checked {
+function fromItem(item: unknown): Checked {
+  // An object with more members, such as `{ key, value }`, is not librdkafka's.
+  const entries = tagOf(item) === "Object" ? Object.entries(item as object) : [];
+  const pair = entries.length === 1 ? entries[0] : item;
   if (Array.isArray(pair) && pair.length === 2) return toHeader(pair[0], pair[1]);
-  throw wrongType("a header", "[name, value]", pair);
+  throw wrongType("a header", "[name, value] or { [name]: value }", item);
 }
 
 function fromObject(headers: object): Checked[] {
@@ -56,9 +63,9 @@ function fromObject(headers: object): Checked[] {
 /** @internal */
 export function toHeaders(headers: unknown): Checked[] {
   if (headers === undefined || headers === null) return [];
-  if (Array.isArray(headers)) return Array.from(headers, fromPair);
+  if (Array.isArray(headers)) return Array.from(headers, fromItem);
   if (tagOf(headers) === "Object") return fromObject(headers);
-  throw wrongType("the headers", "an array of [name, value] or an object", headers);
+  throw wrongType("the headers", "an array or an object", headers);
 }
 
 /** @internal */
@@ -77,14 +84,23 @@ export function valueAt([bytes, offsets, present]: Packed, index: number): Uint8
   return present[index] ? bytes.slice(offsets[2 * index + 1], offsets[2 * index + 2]) : null;
 }
 
+/** The clients' producers throw on null, and garble or refuse a Uint8Array that is not a Buffer. */
+function toProducerValue(value: Uint8Array | null): Bytes {
+  const bytes = value ?? new Uint8Array();
+  return globalThis.Buffer?.from(bytes) ?? bytes.slice();
+}
+
+/** @internal */
+export function toRdKafka(headers: readonly Header[]): RdKafkaHeaders {
+  return headers.map(([name, value]) => ({ [name]: toProducerValue(value) }));
+}
+
 /** @internal */
 export function toKafkaJS(headers: readonly Header[]): KafkaJSHeaders {
   const byName = new Map<string, Bytes[]>();
   for (const [name, value] of headers) {
     const values = byName.get(name) ?? [];
-    // KafkaJS's producer throws on null, and garbles a Uint8Array that is not a Buffer.
-    const bytes = value ?? new Uint8Array();
-    values.push(globalThis.Buffer?.from(bytes) ?? bytes.slice());
+    values.push(toProducerValue(value));
     byName.set(name, values);
   }
   // Unlike assignment, this makes `__proto__` a property like any other.

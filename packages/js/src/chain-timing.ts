@@ -1,5 +1,7 @@
 // What timing headers say, and what is wrong with them.
 
+import { fromLatin1 } from "./latin1.js";
+
 /** The kind of an `Anomaly`. Names are stable and the same in every language. */
 export type AnomalyCode =
   | "chain_missing"
@@ -21,7 +23,7 @@ export type TimingRow = [FiguresRow, AnomalyRow[]];
 /** @internal */
 export type FiguresRow = [Ms, Ms, Ms, Ms, Ms, Ms];
 /** @internal */
-export type AnomalyRow = [AnomalyCode, string | null, number[] | null, Ms, string];
+export type AnomalyRow = [AnomalyCode, string | null, string | null, Ms, string];
 
 /** `Figures` under the names that they have in every language. */
 export interface FiguresJSON {
@@ -87,7 +89,7 @@ export class Anomaly {
   readonly code: AnomalyCode;
   /** The header that it is about, if one. */
   readonly header: string | null;
-  /** That header's value as it arrived, if the anomaly is about that. */
+  /** That header's value as it arrived, up to its first 256 bytes, if the anomaly is about that. */
   readonly raw: Uint8Array | null;
   /** The negative value before clamping, the large value, or the total less processing and wait. */
   readonly valueMs: number | null;
@@ -98,7 +100,7 @@ export class Anomaly {
   constructor([code, header, raw, valueMs, message]: AnomalyRow) {
     this.code = code;
     this.header = header;
-    this.raw = raw && new Uint8Array(raw);
+    this.raw = raw === null ? null : fromLatin1(raw);
     this.valueMs = valueMs;
     this.message = message;
   }

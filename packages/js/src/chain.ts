@@ -7,8 +7,10 @@ import {
   type KafkaJSHeaders,
   type Packed,
   packHeaders,
+  type RdKafkaHeaders,
   toHeaders,
   toKafkaJS,
+  toRdKafka,
   valueAt,
 } from "./chain-headers.js";
 import {
@@ -19,8 +21,9 @@ import {
   toAnomalies,
   toTiming,
 } from "./chain-timing.js";
-import { type Integer, toFlag, toLimitMs, toOptions, wrongType } from "./convert.js";
+import { type Integer, toFlag, toLimit, toOptions, wrongType } from "./convert.js";
 import { core } from "./core.js";
+import { fromLatin1 } from "./latin1.js";
 import { type ManualClock, MONOTONIC_NS, toManualClock } from "./manual-clock.js";
 
 /** Options of `readHeaders`. */
@@ -44,13 +47,15 @@ type Limits = readonly [maxValueMs: number | undefined, toleranceMs: number | un
 /** What the core needs to begin a stage again. */
 type Beginning = readonly [...Packed, ...Limits, isOrigin: boolean, unixMs: number];
 
-type SentRow = [TimingRow, others: number[], ours: [string, number[] | null][]];
+type SentRow = [TimingRow, others: number[], ours: [string, string | null][]];
+
+const LIMITS = ["maxValueMs", "toleranceMs"];
 
 /** The most that crosses: 584 years, which only a `ManualClock` can exceed. */
 const MAX_ELAPSED_NS = 2n ** 64n - 1n;
 
 function toLimits({ maxValueMs, toleranceMs }: ReadHeadersOptions): Limits {
-  return [toLimitMs(maxValueMs, "maxValueMs"), toLimitMs(toleranceMs, "toleranceMs")];
+  return [toLimit(maxValueMs, "maxValueMs"), toLimit(toleranceMs, "toleranceMs")];
 }
 
 function read(clock: ManualClock | undefined): [monotonicNs: bigint, unixMs: number] {
@@ -61,12 +66,12 @@ function read(clock: ManualClock | undefined): [monotonicNs: bigint, unixMs: num
 /** Reads and checks a message's timing headers. It needs no clock and changes nothing. */
 export function readHeaders(headers: HeadersLike, options?: ReadHeadersOptions): Timing {
   const packed = packHeaders(toHeaders(headers));
-  return toTiming(JSON.parse(core.readHeaders(...packed, ...toLimits(toOptions(options)))));
+  return toTiming(JSON.parse(core.readHeaders(...packed, ...toLimits(toOptions(options, LIMITS)))));
 }
 
 /** What to put on an outgoing message. */
 export class Sent implements Timing {
-  /** The other incoming headers, in order and byte for byte, then the timing headers. */
+  /** The other incoming headers, in order and byte for byte, the sender's own, then the timing headers. */
   readonly headers: Header[];
   /** The values that were written. */
   readonly figures: Figures;
@@ -84,6 +89,11 @@ export class Sent implements Timing {
   toKafkaJS(): KafkaJSHeaders {
     return toKafkaJS(this.headers);
   }
+
+  /** The headers for a librdkafka producer, such as node-rdkafka's. Null becomes empty here too. */
+  toRdKafka(): RdKafkaHeaders {
+    return toRdKafka(this.headers);
+  }
 }
 
 /** The handling of one message, from its arrival to each message that it causes. */
@@ -96,7 +106,7 @@ export class Stage {
   readonly #clock: ManualClock | undefined;
 
   private constructor(headers: Checked[], isOrigin: boolean, options: StageOptions | undefined) {
-    const settings = toOptions(options);
+    const settings = toOptions(options, [...LIMITS, "mark", "clock"]);
     this.#mark = toFlag(settings.mark, "mark");
     this.#clock = toManualClock(settings.clock);
     const [monotonicNs, unixMs] = read(this.#clock);
@@ -129,16 +139,33 @@ export class Stage {
     return toAnomalies(JSON.parse(core.stageAnomalies(...this.#beginning)));
   }
 
-  /** The headers for a message sent now. It may be called again, and changes nothing. */
-  send(): Sent {
+  /**
+   * The headers for a message sent now. It may be called again, and changes nothing. The message's
+   * own headers replace incoming ones of the same name, in any letter case, but not timing headers.
+   */
+  send(ownHeaders?: HeadersLike): Sent {
+    const own = toHeaders(ownHeaders);
+    const packed = packHeaders(own);
     const [monotonicNs, unixMs] = read(this.#clock);
     const elapsedNs = monotonicNs - this.#beganNs;
     // Fake timers can step `performance.now` back.
     const fitting = elapsedNs < 0n ? 0n : elapsedNs > MAX_ELAPSED_NS ? MAX_ELAPSED_NS : elapsedNs;
-    const json = core.stageSend(...this.#beginning, this.#mark, unixMs, fitting);
+    const json = core.stageSend(
+      ...this.#beginning,
+      this.#mark,
+      unixMs,
+      fitting,
+      packed[0],
+      packed[1],
+    );
     const [timing, others, ours]: SentRow = JSON.parse(json);
-    const headers = others.map((at): Header => [this.#names[at], valueAt(this.#packed, at)]);
-    for (const [name, value] of ours) headers.push([name, value && new Uint8Array(value)]);
+    const headers = others.map((at): Header => {
+      const ownAt = at - this.#names.length;
+      if (ownAt >= 0) return [own[ownAt][0], valueAt(packed, ownAt)];
+      return [this.#names[at], valueAt(this.#packed, at)];
+    });
+    for (const [name, value] of ours)
+      headers.push([name, value === null ? null : fromLatin1(value)]);
     return new Sent(headers, toTiming(timing));
   }
 }

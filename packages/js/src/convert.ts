@@ -87,12 +87,12 @@ export function toInteger(value: unknown, name: string): number {
   throw wrongType(name, "a whole number", value);
 }
 
-/** @internal An option in milliseconds. An absent one keeps the core's default. */
-export function toLimitMs(value: unknown, name: string): number | undefined {
+/** @internal A limit among the options. An absent one keeps the core's default. */
+export function toLimit(value: unknown, name: string): number | undefined {
   if (value === undefined) return undefined;
-  const ms = toInteger(value, name);
-  if (ms < 0) throw refusal("argument_invalid");
-  return ms;
+  const limit = toInteger(value, name);
+  if (limit < 0) throw refusal("argument_invalid");
+  return limit;
 }
 
 /** @internal */
@@ -109,11 +109,28 @@ export function toFlag(value: unknown, name: string): boolean {
   throw wrongType(name, "a boolean", value);
 }
 
-/** @internal Refuses, say, `true` in place of `{ strict: true }`, which would be ignored. */
-export function toOptions<T extends object>(value: T | undefined): Partial<T> {
+/** @internal Refuses what would be ignored: a misspelt name, or `true` for `{ strict: true }`. */
+export function toOptions<T extends object>(
+  value: T | undefined,
+  known: readonly string[],
+): Partial<T> {
   if (value === undefined) return {};
-  if (typeof value === "object" && value !== null) return value;
-  throw wrongType("the options", "an object", value);
+  if (typeof value !== "object" || value === null)
+    throw wrongType("the options", "an object", value);
+  for (const name in value) {
+    if (!known.includes(name) && value[name] !== undefined) {
+      throw new TypeError(`${name} is not an option; use ${known.join(", ")}`);
+    }
+  }
+  return value;
+}
+
+/** @internal Lets these methods be passed on without their object, as in `const f = ids.next`. */
+export function bindMethods<T extends object>(object: T, names: readonly (keyof T)[]): void {
+  for (const name of names) {
+    const value = (object[name] as () => unknown).bind(object);
+    Object.defineProperty(object, name, { value, writable: true, configurable: true });
+  }
 }
 
 /** @internal Splits an object or a Map into names and values. */

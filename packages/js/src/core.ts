@@ -5,7 +5,7 @@ import type { NativeGlue } from "./backend/native.js";
 import type { Glue } from "./backend/types.js";
 import type { ErrorCode } from "./codes.js";
 import { Desk } from "./desk.js";
-import { type FlakelineError, fromFailure, isFailure } from "./error.js";
+import { FlakelineError, fromFailure, isFailure } from "./error.js";
 
 const loaded = load();
 
@@ -52,8 +52,12 @@ export const newBuffer: (size: number) => ArrayBuffer = loaded.newBuffer;
 
 /** @internal The functions that only the addon has. */
 export function native(): NativeGlue {
-  if (backend !== "napi") throw refusal("unsupported_platform");
-  return core as Glue & NativeGlue;
+  if (backend === "napi") return core as Glue & NativeGlue;
+  const error = refusal("unsupported_platform");
+  const cause = loaded.addonFailure;
+  if (!cause) throw error;
+  const message = `${error.message} (the addon did not load: ${(cause as Error).message})`;
+  throw Object.assign(new FlakelineError(error.code, message), { cause });
 }
 
 /** @internal An error in the core's words, for a value that must not cross. */

@@ -24,7 +24,7 @@ export interface IdGeneratorOptions {
   readonly slots?: readonly [first: Integer, last: Integer] | undefined;
   /** Lease only a slot whose fields have these values. */
   readonly fields?: Integers | undefined;
-  /** The store's URL. A file store in the user's state folder by default. */
+  /** The store's URL, or else `FLAKELINE_STORE`. With neither, only a `slot` opens, on local files. */
   readonly store?: string | undefined;
   /** The pool's name. By default all layouts that can make the same IDs share one pool. */
   readonly pool?: string | undefined;
@@ -50,7 +50,7 @@ export interface IdGeneratorOptions {
 
 /** Options of a `SegmentGenerator`. */
 export interface SegmentGeneratorOptions {
-  /** The store's URL. A file store in the user's state folder by default. */
+  /** The store's URL, or else `FLAKELINE_STORE`. One of the two is needed. */
   readonly store?: string | undefined;
   /** No number is below this. It raises a counter and never lowers one. 1 by default. */
   readonly start?: Integer | undefined;
@@ -129,39 +129,37 @@ const SEGMENT_OPTIONS: Record<keyof SegmentGeneratorOptions, Convert> = {
   timeoutMs: toUnsigned,
 };
 
-/** The signal stays on this side. */
-const ASYNC_OPTIONS: Record<keyof AsyncOptions, Convert> = { signal: () => undefined };
-
-/** An unknown name is refused: with `store` or `pool` misspelt, IDs could repeat. */
-function toSettings(options: object, known: Record<string, Convert>): Settings {
-  for (const [name, value] of Object.entries(options)) {
-    if (value !== undefined && !Object.hasOwn(known, name)) {
-      throw new TypeError(`${name} is not an option; use ${Object.keys(known).join(", ")}`);
-    }
-  }
-  return Object.fromEntries(
-    Object.entries(known).map(([name, convert]) => {
-      const value = (options as Settings)[name];
-      return [name, value === undefined ? undefined : convert(value, name)];
-    }),
-  );
+function toSettings(
+  options: object | undefined,
+  known: Record<string, Convert>,
+  isAsync: boolean,
+): Settings {
+  const names = [...Object.keys(known), ...(isAsync ? ["signal"] : [])];
+  if (isSignal(options)) throw wrongType("the options", "{ signal }", options);
+  const given = toOptions(options, names) as Settings;
+  const entries = Object.entries(known).map(([name, convert]) => {
+    const value = given[name];
+    return [name, value === undefined ? undefined : convert(value, name)];
+  });
+  // In a worker thread and under Jest, `process.env` is a copy that the addon cannot see.
+  return { ...Object.fromEntries(entries), storeVariable: globalThis.process.env.FLAKELINE_STORE };
 }
 
 /** @internal */
 export function toIdSettings(options: object | undefined, isAsync: boolean): Settings {
-  return toSettings(toOptions(options), { ...ID_OPTIONS, ...(isAsync && ASYNC_OPTIONS) });
+  return toSettings(options, ID_OPTIONS, isAsync);
 }
 
 /** @internal */
 export function toSegmentSettings(options: object | undefined, isAsync: boolean): Settings {
-  return toSettings(toOptions(options), { ...SEGMENT_OPTIONS, ...(isAsync && ASYNC_OPTIONS) });
+  return toSettings(options, SEGMENT_OPTIONS, isAsync);
 }
 
 /** @internal */
 export function toSignal(options: AsyncOptions | undefined): Signal | undefined {
   if (options === undefined) return undefined;
   if (isSignal(options)) throw wrongType("the options", "{ signal }", options);
-  const { signal } = toOptions(options);
+  const { signal } = toOptions(options, ["signal"]);
   if (signal !== undefined && !isSignal(signal))
     throw wrongType("signal", "an AbortSignal", signal);
   return signal;

@@ -26,7 +26,8 @@ function sleep(ms: number): Promise<void> {
 /** Holds a handle until it is closed, without keeping the process alive. Its finalizer would block. */
 function closeInBackground(handle: Handle): void {
   if (native().generatorClose(handle, false)) return;
-  setTimeout(closeInBackground, CLOSE_POLL_MS, handle).unref();
+  // jsdom's timers are numbers.
+  setTimeout(closeInBackground, CLOSE_POLL_MS, handle).unref?.();
 }
 
 /** @internal What both generators draw from. */
@@ -122,9 +123,14 @@ export class Source {
   }
 
   stats(): Stats {
-    const { slot = null, ...counts } = this.#glue.generatorStats(this.#handle);
+    const {
+      slot = null,
+      lastError = null,
+      headroomMs = null,
+      ...counts
+    } = this.#glue.generatorStats(this.#handle);
     const isSafe = slot !== null && slot <= Number.MAX_SAFE_INTEGER;
-    return { ...counts, slot: isSafe ? Number(slot) : slot };
+    return { ...counts, lastError, headroomMs, slot: isSafe ? Number(slot) : slot };
   }
 
   close(): void {

@@ -21,6 +21,12 @@ export interface Stats {
   readonly leaseConflicts: number;
   /** Times that the store had given this generator's slot to another. */
   readonly leaseLosses: number;
+  /** Requests for a lease or a block that the store failed, in the background too. */
+  readonly renewalFailures: number;
+  /** Why the latest request to the store brought nothing. It is `null` again once one succeeds. */
+  readonly lastError: ErrorCode | null;
+  /** How long IDs can still be issued without the store: 0 with no slot, and `null` for segments. */
+  readonly headroomMs: number | null;
   /** Failed calls, by code. */
   readonly failures: Readonly<Partial<Record<ErrorCode, number>>>;
   /** The slot held now. It is a `bigint` only above 2^53−1. */

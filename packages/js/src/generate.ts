@@ -1,7 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
 import type { NativeClock } from "./backend/native.js";
-import { type Integer, toText, wrongType } from "./convert.js";
+import { bindMethods, type Integer, toText, wrongType } from "./convert.js";
 import { native } from "./core.js";
 import {
   type AsyncOptions,
@@ -30,6 +30,7 @@ export abstract class BaseGenerator {
     if (!(source instanceof Source))
       throw new TypeError("a generator is made by open or openAsync");
     this.#source = source;
+    bindMethods(this, ["next", "nextAsync", "take", "takeAsync", "stats", "close", "closeAsync"]);
   }
 
   /** The next value. */
@@ -86,6 +87,7 @@ function idSource(layout: Layout, options: object | undefined, isAsync: boolean)
 export class IdGenerator extends BaseGenerator {
   private constructor(source: unknown) {
     super(source as Source);
+    bindMethods(this, ["nextText", "nextTextAsync"]);
   }
 
   /** Leases a slot, and waits until the clock is past its last holder's ceiling. */
@@ -98,7 +100,7 @@ export class IdGenerator extends BaseGenerator {
     layout: Layout,
     options?: IdGeneratorOptions & AsyncOptions,
   ): Promise<IdGenerator> {
-    const signal = toLiveSignal(options);
+    const signal = toLiveSignal({ signal: options?.signal });
     return new IdGenerator(await idSource(layout, options, true).openAsync(signal));
   }
 
@@ -135,7 +137,7 @@ export class SegmentGenerator extends BaseGenerator {
     name: string,
     options?: SegmentGeneratorOptions & AsyncOptions,
   ): Promise<SegmentGenerator> {
-    const signal = toLiveSignal(options);
+    const signal = toLiveSignal({ signal: options?.signal });
     return new SegmentGenerator(await segmentSource(name, options, true).openAsync(signal));
   }
 }

@@ -38,7 +38,7 @@ export interface GuessOptions {
 /** Each preset that dates an ID between its launch and now. This never picks one. */
 export function guessLayouts(id: IdLike, options?: GuessOptions): Guess[] {
   const value = toId(id);
-  const { now = Date.now() } = toOptions(options);
+  const { now = Date.now() } = toOptions(options, ["now"]);
   return core
     .guessLayouts(value, toUnixMs(now, "now"))
     .map((preset) => ({ preset, parts: new Layout(preset).decode(value) }));
@@ -79,7 +79,7 @@ function shardMany(
   count: number,
   options: ColumnOptions | undefined,
 ): Column<number, Uint32Array> {
-  const rows = new IdRows(ids, toOptions(options).errors);
+  const rows = new IdRows(ids, toOptions(options, ["errors"]).errors);
   const shards = new Uint32Array(newBuffer(rows.length * 4));
   while (rows.next()) {
     rows.place();

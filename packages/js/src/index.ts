@@ -1,5 +1,5 @@
 export { type ReadHeadersOptions, readHeaders, Sent, Stage, type StageOptions } from "./chain.js";
-export type { Header, HeadersLike, KafkaJSHeaders } from "./chain-headers.js";
+export type { Header, HeadersLike, KafkaJSHeaders, RdKafkaHeaders } from "./chain-headers.js";
 export {
   Anomaly,
   type AnomalyCode,

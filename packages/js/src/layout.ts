@@ -86,7 +86,7 @@ export class Layout {
 
   /** Decodes a column. A `BigUint64Array` or `BigInt64Array` needs no conversion. */
   decodeMany(ids: ColumnLike<IdLike>, options?: DecodeOptions): DecodedColumns {
-    const { errors, into } = toOptions(options);
+    const { errors, into } = toOptions(options, ["errors", "into"]);
     const rows = new IdRows(ids, errors);
     const names = this.#fieldNames;
     const [unixMs, columns] =
@@ -117,7 +117,8 @@ export class Layout {
 
   /** Builds the ID of a time, floored to the tick. */
   compose(time: Instant, options?: ComposeOptions): bigint {
-    const { sequence = 0, fields = {} } = toOptions(options);
+    const { sequence = 0, fields = {} } =
+      options instanceof Parts ? options : toOptions(options, ["sequence", "fields"]);
     return core.compose(
       this.text,
       toUnixMs(time, "the time"),
@@ -132,7 +133,7 @@ export class Layout {
     end: Instant,
     options?: BoundsOptions,
   ): [first: bigint, last: bigint] | null {
-    const unsigned = toFlag(toOptions(options).unsigned, "unsigned");
+    const unsigned = toFlag(toOptions(options, ["unsigned"]).unsigned, "unsigned");
     const ids = core.bounds(
       this.text,
       toUnixMs(start, "the start"),

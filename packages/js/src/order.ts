@@ -74,7 +74,7 @@ export function checkVersion(
   incoming: Integer,
   options?: VersionOptions,
 ): Verdict {
-  const { first = 1 } = toOptions(options);
+  const { first = 1 } = toOptions(options, ["first"]);
   const last = current === undefined || current === null ? undefined : toVersion(current);
   return core.checkVersion(last, toVersion(incoming), toVersion(first)) as Verdict;
 }

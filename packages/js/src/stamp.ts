@@ -14,6 +14,13 @@ export function toStampText(
   throw wrongType("a stamp", `a ${kind.name} or its text`, value);
 }
 
+/** What `<` compares. Surrogates move above U+FFFF, so that UTF-16 sorts as UTF-8 does. */
+function inUtf8Order(text: string): string {
+  return text.replace(/[\ud800-\uffff]/g, (unit) =>
+    String.fromCharCode(unit.charCodeAt(0) + (unit < "\ue000" ? 0x2000 : -0x800)),
+  );
+}
+
 /** A counter and a node, written `0000000000000042-node`. */
 export class LamportStamp {
   private readonly text: string;
@@ -36,7 +43,7 @@ export class LamportStamp {
     return core.lamportNode(this.text);
   }
 
-  /** The total order, which is that of the texts' UTF-8 bytes. It can differ from `<` on strings. */
+  /** The total order, which is that of the texts' UTF-8 bytes. */
   compare(other: LamportStamp | string): -1 | 0 | 1 {
     return core.lamportCompare(this.text, toStampText(other, LamportStamp)) as -1 | 0 | 1;
   }
@@ -49,6 +56,11 @@ export class LamportStamp {
   /** The text that `parse` reads. */
   toString(): string {
     return this.text;
+  }
+
+  /** @internal */
+  [Symbol.toPrimitive](hint: string): string {
+    return hint === "number" ? inUtf8Order(this.text) : this.text;
   }
 
   /** The text that `parse` reads. */
@@ -89,7 +101,7 @@ export class HybridStamp {
     return core.hybridNode(this.text);
   }
 
-  /** The total order, which is that of the texts' UTF-8 bytes. It can differ from `<` on strings. */
+  /** The total order, which is that of the texts' UTF-8 bytes. */
   compare(other: HybridStamp | string): -1 | 0 | 1 {
     return core.hybridCompare(this.text, toStampText(other, HybridStamp)) as -1 | 0 | 1;
   }
@@ -102,6 +114,11 @@ export class HybridStamp {
   /** The text that `parse` reads. */
   toString(): string {
     return this.text;
+  }
+
+  /** @internal */
+  [Symbol.toPrimitive](hint: string): string {
+    return hint === "number" ? inUtf8Order(this.text) : this.text;
   }
 
   /** The text that `parse` reads. */

@@ -49,7 +49,7 @@ export function formatTimestamp(time: Instant): string {
 
 /** Reads RFC 3339 text as Unix milliseconds. A finer time is floored. */
 export function parseTimestamp(text: string | Uint8Array, options?: ParseOptions): number {
-  const strict = options !== undefined && toFlag(toOptions(options).strict, "strict");
+  const strict = options !== undefined && toFlag(toOptions(options, ["strict"]).strict, "strict");
   const desk = nearDesk();
   const length = typeof text === "string" ? desk.writeAscii(text) : desk.writeBytes(toBytes(text));
   if (length >= 0) return desk.check(desk.direct.parseOne(desk.argument, length, strict ? 1 : 0));
@@ -67,7 +67,7 @@ export function formatTimestamps(
   times: ColumnLike<Instant>,
   options?: ColumnOptions,
 ): Column<string, Uint8Array> {
-  const rows = new Rows(times, toOptions(options).errors);
+  const rows = new Rows(times, toOptions(options, ["errors"]).errors);
   const data = times instanceof Column ? times.data : times;
   const floats = tagOf(data) === "Float64Array" ? (data as Float64Array) : undefined;
   const converted = new Float64Array(rows.room);
@@ -94,7 +94,7 @@ export function parseTimestamps(
   texts: ColumnLike<string | Uint8Array>,
   options?: ParseOptions & ColumnOptions,
 ): Column<number, Float64Array> {
-  const { strict, errors } = toOptions(options);
+  const { strict, errors } = toOptions(options, ["strict", "errors"]);
   const isStrict = toFlag(strict, "strict");
   const rows = new TextRows(texts, errors);
   const out = new Float64Array(newBuffer(rows.length * 8));

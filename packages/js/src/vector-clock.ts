@@ -94,6 +94,12 @@ export class VectorClock implements Iterable<[node: string, counter: number]> {
     return this.json;
   }
 
+  /** @internal `<` would compare the JSON texts, which says nothing about the clocks. */
+  [Symbol.toPrimitive](hint: string): string {
+    if (hint === "number") throw new TypeError("vector clocks have no < or >; use a.compare(b)");
+    return this.json;
+  }
+
   /** The counters as an object. JavaScript puts names such as `10` first; `toString` does not. */
   toJSON(): Record<string, number> {
     return JSON.parse(this.json);

@@ -144,6 +144,31 @@ onBothBackends(({ ManualClock, readHeaders, Stage }) => {
     }
     assert.throws(() => Stage.origin({ maxValueMs: -1 }), { code: "argument_invalid" });
   });
+
+  test("librdkafka's list of one-member objects goes in and comes out", () => {
+    const incoming = [{ tag: Buffer.from("a") }, { ["__proto__"]: "p" }, { tag: "b" }, { n: null }];
+    const sent = Stage.begin([...incoming, { "created-at": T_TEXT }], at(T)).send([{ own: "é" }]);
+    assert.equal(sent.anomalies.filter(({ header }) => header === "created-at").length, 0);
+    const expected = [
+      ["tag", "a"],
+      ["__proto__", "p"],
+      ["tag", "b"],
+      ["n", ""],
+      ["own", "é"],
+    ];
+    assert.deepEqual(
+      sent.toRdKafka().slice(0, 5).flatMap(Object.entries),
+      expected.map(([name, text]) => [name, Buffer.from(text)]),
+    );
+    assert.throws(() => Stage.begin([{ key: "tag", value: "a" }]), TypeError);
+  });
+
+  test("an anomaly keeps the start of a huge value, and an invalid origin passes whole", () => {
+    const huge = new Uint8Array(2 ** 20).map((_, index) => index);
+    const sent = Stage.begin({ ...SOUND, "origin-created-at": huge }, at(T)).send();
+    assert.deepEqual(sent.anomalies[0].raw, huge.slice(0, 256));
+    assert.deepEqual(sent.headers[0], ["origin-created-at", huge]);
+  });
 });
 
 test("a chain runs on the real clocks of a browser, which has no Buffer", async () => {

@@ -77,4 +77,21 @@ onBothBackends(({ HybridClock, LamportClock, LamportStamp, ManualClock, VectorCl
     assert.throws(() => clock.advance(Number.NaN), TypeError);
     assert.throws(() => new HybridClock("a", { maxOffsetMs: -1 }), { code: "argument_invalid" });
   });
+
+  test("< refuses vector clocks, and orders stamps as compare does", () => {
+    const [a, b] = [new VectorClock({ a: 1 }), new VectorClock({ b: 1 })];
+    assert.throws(() => a < b, { name: "TypeError", message: /compare/ });
+    assert.throws(() => a >= b, TypeError);
+    assert.equal("".concat(a) + b, '{"a":1}{"b":1}');
+    const [z, high, emoji] = ["z", "\uffff", "😀"].map((node) => new LamportClock(node).tick());
+    assert.ok(z < high && high < emoji && !(emoji < high));
+    assert.equal(`${emoji}`, "0000000000000001-😀");
+  });
+
+  test("a clock's methods work without their object", () => {
+    const { tick, observe } = new LamportClock("a");
+    assert.equal(observe(tick()).counter, 2);
+    const hybrid = new HybridClock("a", { clock: new ManualClock(T) }).tick;
+    assert.equal(hybrid().unixMs, T);
+  });
 });

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
@@ -114,4 +115,26 @@ test("workers that share a store get slots of their own", async () => {
   const batches = await Promise.all(workers.map((worker) => once(worker, "message")));
   await Promise.all(workers.map((worker) => worker.terminate()));
   assert.equal(new Set(batches.flatMap(([values]) => [...values])).size, 4000);
+});
+
+test("a worker reads FLAKELINE_STORE from its own process.env", async () => {
+  const store = newStore();
+  const body = `process.env.FLAKELINE_STORE = options.store;
+    IdGenerator.open(twitter, { ...options, store: undefined }).next();`;
+  assert.deepEqual(await once(new Worker(program(store, body), { eval: true }), "exit"), [0]);
+  assert.notDeepEqual(readdirSync(new URL(store)), []);
+});
+
+test("a result that cannot fit is a RangeError", { skip: process.platform !== "linux" }, () => {
+  const body = `const ids = IdGenerator.open(twitter, options);
+    const column = new BigUint64Array(1e7);
+    const pages = Number.parseInt(require("node:fs").readFileSync("/proc/self/statm", "utf8"));
+    const limit = "--as=" + (pages * 4096 + 2 ** 26);
+    require("node:child_process").execFileSync("prlimit", ["--pid=" + process.pid, limit]);
+    for (const call of [() => ids.take(1e7), () => twitter.decodeMany(column)]) {
+      try { call(); } catch (error) { console.log(error.name); }
+    }
+    console.log(String(ids.next()));`;
+  const stdout = `RangeError\nRangeError\n${FIRST}`;
+  assert.deepEqual(run(program(newStore(), body)), { status: 0, stdout, stderr: "" });
 });

@@ -202,3 +202,13 @@ test("WebAssembly refuses every open", async () => {
     await assert.rejects(kind.openAsync(first, { store: "memory:" }), error);
   }
 });
+
+test("a generator's methods work without their object", async (t) => {
+  const { next, nextText, nextAsync, take, stats, close } = open(t);
+  const values = [next(), BigInt(nextText()), await nextAsync(), ...take(1)];
+  assert.deepEqual(values, [FIRST, FIRST + 1n, FIRST + 2n, FIRST + 3n]);
+  assert.equal(stats().issued, 4);
+  await assert.rejects(nextAsync({ singal: AbortSignal.abort() }), TypeError);
+  close();
+  assert.throws(next, { code: "generator_closed" });
+});

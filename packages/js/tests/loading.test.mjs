@@ -67,6 +67,15 @@ test("Node falls back to WebAssembly when the addon is damaged or absent", (t) =
   assert.equal(node(folder, "app.mjs"), `wasm ${T_TEXT}`);
 });
 
+test("a generator's error has the reason that the addon did not load", (t) => {
+  const folder = project(t);
+  writeFileSync(join(folder, ADDON), "not a library");
+  const source = `try { require("flakeline").SegmentGenerator.open("n") } catch (error) {
+    console.log(error.code, error.cause.code, error.message.includes(error.cause.message));
+  }`;
+  assert.equal(node(folder, "-e", source), "unsupported_platform ERR_DLOPEN_FAILED true");
+});
+
 test("without WebAssembly, the addon answers every golden case the same", () => {
   const files = ["id", "time"].map((topic) => here(`../../../tests/golden/${topic}.jsonl`));
   const input = files.map((file) => readFileSync(file, "utf8")).join("");

@@ -116,6 +116,9 @@ pub struct Stats {
     pub lease_renewals: f64,
     pub lease_conflicts: f64,
     pub lease_losses: f64,
+    pub renewal_failures: f64,
+    pub last_error: Option<String>,
+    pub headroom_ms: Option<f64>,
     pub failures: HashMap<String, f64>,
     pub slot: Option<u64>,
 }
@@ -134,6 +137,9 @@ pub fn generator_stats(handle: &External<Handle>) -> Stats {
         lease_renewals: stats.lease_renewals as f64,
         lease_conflicts: stats.lease_conflicts as f64,
         lease_losses: stats.lease_losses as f64,
+        renewal_failures: stats.renewal_failures as f64,
+        last_error: stats.last_error.map(|code| code.to_string()),
+        headroom_ms: stats.headroom_ms.map(|ms| ms as f64),
         failures: stats.failures.iter().map(|(code, &n)| (code.to_string(), n as f64)).collect(),
         slot: stats.slot,
     }

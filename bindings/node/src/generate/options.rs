@@ -24,6 +24,7 @@ pub struct IdSettings {
     pub slots: Option<(BigInt, BigInt)>,
     pub fields: Option<Vec<(String, f64)>>,
     pub store: Option<String>,
+    pub store_variable: Option<String>,
     pub pool: Option<String>,
     pub on_rollback: Option<String>,
     pub max_wait_ms: Option<BigInt>,
@@ -37,7 +38,7 @@ pub struct IdSettings {
 
 impl IdSettings {
     pub(super) fn into_options(self, clock: Option<&ManualClock>) -> Result<IdOptions> {
-        let mut options = IdOptions::new();
+        let mut options = IdOptions::new().store_variable(self.store_variable.as_deref());
         apply!(self => options, String::as_str: store, pool);
         apply!(self => options, saturate: slot, max_wait_ms, max_lead_ms, max_skew_ms);
         apply!(self => options, saturate: window_ms, lease_ms, timeout_ms, open_timeout_ms);
@@ -62,6 +63,7 @@ impl IdSettings {
 #[allow(missing_docs)]
 pub struct SegmentSettings {
     pub store: Option<String>,
+    pub store_variable: Option<String>,
     pub start: Option<BigInt>,
     pub step: Option<BigInt>,
     pub max_step: Option<BigInt>,
@@ -70,7 +72,7 @@ pub struct SegmentSettings {
 
 impl SegmentSettings {
     pub(super) fn into_options(self) -> SegmentOptions {
-        let mut options = SegmentOptions::new();
+        let mut options = SegmentOptions::new().store_variable(self.store_variable.as_deref());
         apply!(self => options, String::as_str: store);
         apply!(self => options, saturate: start, step, max_step, timeout_ms);
         options

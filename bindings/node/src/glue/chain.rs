@@ -34,8 +34,9 @@ fn begin(headers: &[Header<'_>], is_origin: bool, now: f64, options: ChainOption
     }
 }
 
+/// Bytes as text, with one character for each.
 fn value(value: Option<&[u8]>) -> impl Display {
-    nullable(value.map(|bytes| array(bytes.iter())))
+    nullable(value.map(|bytes| string(bytes.iter().copied().map(char::from).collect::<String>())))
 }
 
 fn anomalies(all: &[Anomaly]) -> impl Display {
@@ -97,7 +98,7 @@ pub fn stage_anomalies(
     anomalies(begun.anomalies()).to_string()
 }
 
-/// `[[figures, anomalies], indexes of the headers that pass through, headers that follow them]`.
+/// `[[figures, anomalies], indexes into the incoming and then the own headers, timing headers]`.
 #[cfg_attr(napi, napi(catch_unwind))]
 #[cfg_attr(not(napi), wasm_bindgen(js_name = stageSend))]
 pub fn stage_send(
@@ -111,11 +112,16 @@ pub fn stage_send(
     mark: bool,
     now: f64,
     elapsed_ns: U64Argument,
+    own_bytes: &[u8],
+    own_offsets: &[u32],
 ) -> String {
     let headers = headers(bytes, offsets, present);
     let options = options(max_value_ms, tolerance_ms).with_mark(mark);
-    let sent = begin(&headers, is_origin, began, options).send(now as i64, to_u64(elapsed_ns));
-    let others = (0..headers.len()).filter(|&at| options.forwards(headers[at].0));
+    let begun = begin(&headers, is_origin, began, options);
+    let sent = begun.send(now as i64, to_u64(elapsed_ns));
+    let own = pack::unpack(own_bytes, own_offsets);
+    let names = headers.iter().map(|&(name, _)| name);
+    let others = begun.others().select(names, own.iter().step_by(2).copied());
     let ours = sent
         .headers()
         .map(|(name, bytes)| from_fn(move |f| write!(f, "[{},{}]", string(name), value(bytes))));

@@ -1,6 +1,6 @@
 //! Lamport and hybrid clocks. A stamp crosses as its text.
 
-use flakeline_core::clock::{DEFAULT_MAX_OFFSET_MS, HybridStamp, LamportStamp};
+use flakeline_core::clock::{DEFAULT_MAX_JUMP, HybridLimits, HybridStamp, LamportStamp};
 
 use super::error::Result;
 use crate::binder::*;
@@ -44,8 +44,11 @@ pub fn lamport_tick(last: String) -> Result<String> {
 /// The stamp of a receipt.
 #[cfg_attr(napi, napi(catch_unwind))]
 #[cfg_attr(not(napi), wasm_bindgen(js_name = lamportObserve))]
-pub fn lamport_observe(last: String, remote: String) -> Result<String> {
-    Ok(LamportStamp::parse(last)?.observe(&LamportStamp::parse(remote)?)?.to_string())
+pub fn lamport_observe(last: String, remote: String, max_jump: Option<f64>) -> Result<String> {
+    let max_jump = max_jump.map_or(DEFAULT_MAX_JUMP, |jump| jump as u64);
+    Ok(LamportStamp::parse(last)?
+        .observe_within(&LamportStamp::parse(remote)?, max_jump)?
+        .to_string())
 }
 
 /// A hybrid stamp's time.
@@ -84,23 +87,20 @@ pub fn hybrid_initial(node: String, start: Option<String>) -> Result<String> {
     Ok(HybridStamp::initial(&node, start.as_ref())?.to_string())
 }
 
-/// The stamp of a local event.
+/// The stamp of a receipt, or with no `remote` of a local event.
 #[cfg_attr(napi, napi(catch_unwind))]
-#[cfg_attr(not(napi), wasm_bindgen(js_name = hybridTick))]
-pub fn hybrid_tick(last: String, now: f64) -> Result<String> {
-    Ok(HybridStamp::parse(last)?.tick(now as i64)?.to_string())
-}
-
-/// The stamp of a receipt.
-#[cfg_attr(napi, napi(catch_unwind))]
-#[cfg_attr(not(napi), wasm_bindgen(js_name = hybridObserve))]
-pub fn hybrid_observe(
+#[cfg_attr(not(napi), wasm_bindgen(js_name = hybridStep))]
+pub fn hybrid_step(
     last: String,
-    remote: String,
+    remote: Option<String>,
     now: f64,
     max_offset_ms: Option<f64>,
+    max_lead_ms: Option<f64>,
 ) -> Result<String> {
-    let (last, remote) = (HybridStamp::parse(last)?, HybridStamp::parse(remote)?);
-    let max_offset_ms = max_offset_ms.map_or(DEFAULT_MAX_OFFSET_MS, |ms| ms as u64);
-    Ok(last.observe(&remote, now as i64, max_offset_ms)?.to_string())
+    let (last, remote) = (HybridStamp::parse(last)?, remote.map(HybridStamp::parse).transpose()?);
+    let limits = HybridLimits {
+        max_offset_ms: max_offset_ms.map(|ms| ms as u64),
+        max_lead_ms: max_lead_ms.map(|ms| ms as u64),
+    };
+    Ok(last.step(remote.as_ref(), now as i64, limits)?.to_string())
 }

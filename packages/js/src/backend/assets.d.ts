@@ -1,8 +1,8 @@
 // scripts/build.mjs resolves these.
 
-declare module "#wasm-bytes" {
-  const bytes: Uint8Array<ArrayBuffer>;
-  export default bytes;
+declare module "#wasm-base64" {
+  const base64: string;
+  export default base64;
 }
 
 declare module "#wasm-module" {

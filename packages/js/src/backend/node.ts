@@ -46,7 +46,9 @@ export function load(): Backend {
       newBuffer: (size) => newBuffer(glue, size),
       nearer,
     };
-  } catch {
-    return loadWasm();
+  } catch (cause) {
+    const wasm = nearer();
+    if (wasm) return { ...wasm, addonFailure: cause };
+    throw new Error("Flakeline could load neither its addon nor its WebAssembly", { cause });
   }
 }

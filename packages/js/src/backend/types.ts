@@ -25,6 +25,8 @@ export interface Backend {
   allocate(size: number): Place;
   /** Memory that need not be zeroed. */
   newBuffer(size: number): ArrayBuffer;
+  /** Why the addon did not load, if it was tried. */
+  readonly addonFailure?: unknown;
   /** Starts a back end that is cheaper to call, if it can. */
   nearer?(): Backend | undefined;
 }

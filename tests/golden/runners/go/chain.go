@@ -116,7 +116,7 @@ var chainOperations = operations{
 			case "anomalies":
 				return anomalies(stage.Anomalies())
 			case "send":
-				sent, headers := stage.Send(), [][2]any{}
+				sent, headers := stage.Send(s.Headers.headers()...), [][2]any{}
 				for _, header := range sent.Headers {
 					headers = append(headers, [2]any{header.Key, toLatin1(header.Value)})
 				}

@@ -10,6 +10,7 @@ import (
 )
 
 type step struct {
+	Headers   headerList
 	Do, Stamp string
 	UnixMS    int64 `json:"unix_ms"`
 	MS        float64
@@ -101,9 +102,13 @@ var clockOperations = operations{
 		return hybrid(a.A).Compare(hybrid(a.B))
 	},
 	"lamport": func(a args) any {
-		clock, err := flakeline.NewLamportClock(a.Node)
+		var maxJump flakeline.LamportOption
+		if a.MaxJump != nil {
+			maxJump = flakeline.WithMaxJump(*a.MaxJump)
+		}
+		clock, err := flakeline.NewLamportClock(a.Node, maxJump)
 		if start := decoded[*string](a.Start); start != nil {
-			clock, err = flakeline.ResumeLamportClock(a.Node, lamport(*start))
+			clock, err = flakeline.ResumeLamportClock(a.Node, lamport(*start), maxJump)
 		}
 		return script(a.Steps, flakeline.NewManualClockMS(a.UnixMS), must(clock, err), lamport)
 	},
@@ -115,6 +120,9 @@ var clockOperations = operations{
 		}
 		if a.MaxOffsetMS != nil {
 			options = append(options, flakeline.WithMaxOffsetMS(*a.MaxOffsetMS))
+		}
+		if a.MaxLeadMS != nil {
+			options = append(options, flakeline.WithMaxLeadMS(*a.MaxLeadMS))
 		}
 		return script(a.Steps, manual, must(flakeline.NewHybridClock(a.Node, options...)), hybrid)
 	},

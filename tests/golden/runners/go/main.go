@@ -31,6 +31,8 @@ type args struct {
 	Values           []*int64
 	Texts            []*string
 	MaxOffsetMS      *uint64 `json:"max_offset_ms"`
+	MaxLeadMS        *uint64 `json:"max_lead_ms"`
+	MaxJump          *uint64 `json:"max_jump"`
 	Steps            []step
 	Clocks           []string
 

@@ -102,8 +102,8 @@ function stage(f, args) {
   const begun = lookUp(kinds, args.kind)();
   const steps = {
     anomalies: () => begun.anomalies,
-    send() {
-      const sent = begun.send();
+    send(step) {
+      const sent = begun.send(step.headers && headers(step.headers));
       return { ...sent, headers: sent.headers.map(([name, value]) => [name, latin1(value)]) };
     },
   };
@@ -180,11 +180,20 @@ const operations = (f) => ({
     const Stamp = lookUp({ lamport: f.LamportStamp, hybrid: f.HybridStamp }, kind);
     return Stamp.parse(a).compare(Stamp.parse(b));
   },
-  lamport: ({ node, start, steps }) =>
-    script(f, steps, clockSteps(new f.LamportClock(node, { start }))),
+  lamport: ({ node, start, max_jump, steps }) =>
+    script(
+      f,
+      steps,
+      clockSteps(new f.LamportClock(node, { start, maxJump: max_jump ?? undefined })),
+    ),
   hybrid(a) {
     const clock = new f.ManualClock(a.unix_ms);
-    const options = { start: a.start, maxOffsetMs: a.max_offset_ms ?? undefined, clock };
+    const options = {
+      start: a.start,
+      maxOffsetMs: a.max_offset_ms ?? undefined,
+      maxLeadMs: a.max_lead_ms ?? undefined,
+      clock,
+    };
     return script(f, a.steps, clockSteps(new f.HybridClock(a.node, options)), clock);
   },
 

@@ -60,7 +60,11 @@ final class ChainCases {
         (action, step) ->
             switch (action) {
               case "anomalies" -> describe(stage.anomalies());
-              case "send" -> describe(stage.send());
+              case "send" ->
+                  describe(
+                      step.has("headers")
+                          ? stage.send(headers(step.get("headers")))
+                          : stage.send());
               default -> throw Runner.unknown(action);
             });
   }

@@ -3,6 +3,7 @@ import io.github.flakeline.HybridClock;
 import io.github.flakeline.HybridOptions;
 import io.github.flakeline.HybridStamp;
 import io.github.flakeline.LamportClock;
+import io.github.flakeline.LamportOptions;
 import io.github.flakeline.LamportStamp;
 import io.github.flakeline.ManualClock;
 import io.github.flakeline.VectorClock;
@@ -77,10 +78,14 @@ final class ClockCases {
   }
 
   private static Object lamport(Json a) {
-    var clock =
-        a.has("start")
-            ? new LamportClock(a.text("node"), LamportStamp.parse(a.text("start")))
-            : new LamportClock(a.text("node"));
+    var options = new LamportOptions();
+    if (a.has("start")) {
+      options.start(LamportStamp.parse(a.text("start")));
+    }
+    if (a.has("max_jump")) {
+      options.maxJump(a.number("max_jump"));
+    }
+    var clock = new LamportClock(a.text("node"), options);
     return script(a, new ManualClock(0), clock::tick, s -> clock.observe(LamportStamp.parse(s)));
   }
 
@@ -92,6 +97,9 @@ final class ClockCases {
     }
     if (a.has("max_offset_ms")) {
       options.maxOffsetMs(a.number("max_offset_ms"));
+    }
+    if (a.has("max_lead_ms")) {
+      options.maxLeadMs(a.number("max_lead_ms"));
     }
     var clock = new HybridClock(a.text("node"), options);
     return script(a, time, clock::tick, s -> clock.observe(HybridStamp.parse(s)));

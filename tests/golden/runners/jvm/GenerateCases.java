@@ -66,6 +66,8 @@ final class GenerateCases {
 
   private static Object describe(Stats stats) {
     var all = Runner.object("slot", Runner.orNull(stats.slot()), "failures", stats.failures());
+    all.put("last_error", stats.lastError().map(Object::toString).orElse(null));
+    all.put("headroom_ms", Runner.orNull(stats.headroomMs()));
     all.putAll(
         Map.of(
             "issued", stats.issued(),
@@ -75,7 +77,8 @@ final class GenerateCases {
             "sequence_exhaustions", stats.sequenceExhaustions(),
             "lease_renewals", stats.leaseRenewals(),
             "lease_conflicts", stats.leaseConflicts(),
-            "lease_losses", stats.leaseLosses()));
+            "lease_losses", stats.leaseLosses(),
+            "renewal_failures", stats.renewalFailures()));
     return all;
   }
 }

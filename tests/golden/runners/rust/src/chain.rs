@@ -53,11 +53,12 @@ fn timing(f: Figures, all: &[Anomaly]) -> Value {
 }
 
 fn drive<V: AsRef<[u8]>>(a: &Value, clock: &ManualClock, stage: Stage<&str, V>) -> Value {
-    script(a, clock, |action, _| {
+    script(a, clock, |action, step| {
         outcome(Ok(match action {
             "anomalies" => anomalies(stage.anomalies()),
             "send" => {
-                let sent = stage.send();
+                let own = step.get("headers").map(headers).unwrap_or_default();
+                let sent = stage.send_with(&own);
                 let mut result = timing(sent.figures(), sent.anomalies());
                 result["headers"] =
                     sent.headers().map(|(name, value)| json!([name, latin1(value)])).collect();

@@ -82,7 +82,10 @@ pub fn run(op: &str, a: &Value) -> Result<Option<Value>> {
         "compare_stamps" => json!(hybrid("a")?.cmp(&hybrid("b")?) as i8),
         "lamport" => {
             let start = a["start"].as_str().map(LamportStamp::parse).transpose()?;
-            let clock = LamportClock::new(text(&a["node"]), start.as_ref())?;
+            let mut clock = LamportClock::new(text(&a["node"]), start.as_ref())?;
+            if let Some(max_jump) = a["max_jump"].as_u64() {
+                clock = clock.with_max_jump(max_jump);
+            }
             clock_script!(a, &ManualClock::new(0), clock)
         }
         "hybrid" => {
@@ -92,6 +95,9 @@ pub fn run(op: &str, a: &Value) -> Result<Option<Value>> {
                 HybridClock::new(text(&a["node"]), start.as_ref())?.with_clock(time.clone());
             if let Some(max_offset_ms) = a["max_offset_ms"].as_u64() {
                 clock = clock.with_max_offset_ms(max_offset_ms);
+            }
+            if let Some(max_lead_ms) = a["max_lead_ms"].as_u64() {
+                clock = clock.with_max_lead_ms(max_lead_ms);
             }
             clock_script!(a, &time, clock)
         }

@@ -98,4 +98,12 @@ final class Convert {
   static LongBuffer unpack(byte[] bytes) {
     return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
   }
+
+  /** A clock's limit as it crosses: -1 for the default. */
+  static long limit(Long chosen) {
+    if (chosen != null && chosen < 0) {
+      throw Core.refusal(ErrorCode.ARGUMENT_INVALID);
+    }
+    return chosen == null ? -1 : chosen;
+  }
 }

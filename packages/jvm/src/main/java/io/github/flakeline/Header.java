@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 
-/** A message header: a case-sensitive name, and bytes or null. It is immutable. */
+/** A message header: a name, and bytes or null. It is immutable. */
 public final class Header {
   private final RawHeader raw;
 

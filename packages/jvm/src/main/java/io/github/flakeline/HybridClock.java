@@ -6,6 +6,7 @@ import io.github.flakeline.internal.RawHybrid;
 /** A thread-safe hybrid logical clock. */
 public final class HybridClock {
   private final long maxOffsetMs;
+  private final long maxLeadMs;
   private final ManualClock clock;
   private RawHybrid last;
 
@@ -17,25 +18,28 @@ public final class HybridClock {
   /** A clock for a node, with options. */
   public HybridClock(String node, HybridOptions options) {
     last = Core.call(() -> GlueKt.hybridInitial(Convert.text(node), options.start));
-    maxOffsetMs = Core.call(() -> GlueKt.hybridMaxOffsetMs(options.maxOffsetMs));
+    maxOffsetMs = Convert.limit(options.maxOffsetMs);
+    maxLeadMs = Convert.limit(options.maxLeadMs);
     clock = options.clock;
   }
 
   /** Stamps a local event. */
-  public synchronized HybridStamp tick() {
-    last = Core.call(() -> GlueKt.hybridTick(last.getText(), ManualClock.wallMs(clock)));
-    return new HybridStamp(last);
+  public HybridStamp tick() {
+    return step(null);
   }
 
   /**
    * Stamps the receipt of another clock's stamp. One that is too far ahead is refused and changes
    * nothing.
    */
-  public synchronized HybridStamp observe(HybridStamp remote) {
+  public HybridStamp observe(HybridStamp remote) {
+    return step(remote.toString());
+  }
+
+  private synchronized HybridStamp step(String remote) {
     long nowMs = ManualClock.wallMs(clock);
     last =
-        Core.call(
-            () -> GlueKt.hybridObserve(last.getText(), remote.toString(), nowMs, maxOffsetMs));
+        Core.call(() -> GlueKt.hybridStep(last.getText(), remote, nowMs, maxOffsetMs, maxLeadMs));
     return new HybridStamp(last);
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 /** The options of a {@link HybridClock}, which reads them once. Each setter returns this object. */
 public final class HybridOptions {
   Long maxOffsetMs;
+  Long maxLeadMs;
   String start;
   ManualClock clock;
 
@@ -14,6 +15,15 @@ public final class HybridOptions {
   /** How far ahead of the wall clock a remote stamp may be. The default is 500. */
   public HybridOptions maxOffsetMs(long maxOffsetMs) {
     this.maxOffsetMs = maxOffsetMs;
+    return this;
+  }
+
+  /**
+   * How far ahead of the wall clock this clock may be and still make stamps. The default is 60,000,
+   * or the maximum offset if that is more.
+   */
+  public HybridOptions maxLeadMs(long maxLeadMs) {
+    this.maxLeadMs = maxLeadMs;
     return this;
   }
 

@@ -2,6 +2,7 @@ package io.github.flakeline;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import io.github.flakeline.internal.GlueKt;
 import io.github.flakeline.internal.RawHybrid;
 import java.time.Instant;
@@ -59,6 +60,7 @@ public final class HybridStamp implements Comparable<HybridStamp> {
   }
 
   /** The text that {@link #parse} reads. */
+  @JsonValue
   @Override
   public String toString() {
     return raw.getText();

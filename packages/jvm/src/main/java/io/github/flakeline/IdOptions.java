@@ -50,7 +50,10 @@ public final class IdOptions {
     return this;
   }
 
-  /** The store's URL. The default is a file store in the user's state folder. */
+  /**
+   * The store's URL. The default is the variable FLAKELINE_STORE. With neither, only a single slot
+   * opens, on files in the user's state folder.
+   */
   public IdOptions store(String store) {
     this.store = Convert.text(store);
     return this;

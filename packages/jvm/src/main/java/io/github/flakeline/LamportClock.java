@@ -5,16 +5,23 @@ import io.github.flakeline.internal.RawLamport;
 
 /** A thread-safe Lamport clock. */
 public final class LamportClock {
+  private final long maxJump;
   private RawLamport last;
 
   /** A new clock for a node. */
   public LamportClock(String node) {
-    last = Core.call(() -> GlueKt.lamportInitial(Convert.text(node), null));
+    this(node, new LamportOptions());
   }
 
   /** A clock for a node, whose stamps all come after {@code start}. */
   public LamportClock(String node, LamportStamp start) {
-    last = Core.call(() -> GlueKt.lamportInitial(Convert.text(node), start.toString()));
+    this(node, new LamportOptions().start(start));
+  }
+
+  /** A clock for a node, with options. */
+  public LamportClock(String node, LamportOptions options) {
+    last = Core.call(() -> GlueKt.lamportInitial(Convert.text(node), options.start));
+    maxJump = Convert.limit(options.maxJump);
   }
 
   /** Stamps a local event. */
@@ -23,9 +30,12 @@ public final class LamportClock {
     return new LamportStamp(last);
   }
 
-  /** Stamps the receipt of another clock's stamp. */
+  /**
+   * Stamps the receipt of another clock's stamp. One that is too far ahead is refused and changes
+   * nothing.
+   */
   public synchronized LamportStamp observe(LamportStamp remote) {
-    last = Core.call(() -> GlueKt.lamportObserve(last.getText(), remote.toString()));
+    last = Core.call(() -> GlueKt.lamportObserve(last.getText(), remote.toString(), maxJump));
     return new LamportStamp(last);
   }
 }

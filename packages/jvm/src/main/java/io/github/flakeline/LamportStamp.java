@@ -2,6 +2,7 @@ package io.github.flakeline;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import io.github.flakeline.internal.GlueKt;
 import io.github.flakeline.internal.RawLamport;
 import java.util.Arrays;
@@ -45,6 +46,7 @@ public final class LamportStamp implements Comparable<LamportStamp> {
   }
 
   /** The text that {@link #parse} reads. */
+  @JsonValue
   @Override
   public String toString() {
     return raw.getText();

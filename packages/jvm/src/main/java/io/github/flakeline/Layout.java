@@ -1,5 +1,6 @@
 package io.github.flakeline;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import io.github.flakeline.internal.GlueKt;
 import io.github.flakeline.internal.RawLayout;
 import java.time.Instant;
@@ -129,6 +130,7 @@ public final class Layout {
   }
 
   /** The canonical text, in which a preset is expanded. */
+  @JsonValue
   @Override
   public String toString() {
     return raw.getText();

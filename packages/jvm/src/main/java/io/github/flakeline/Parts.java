@@ -1,5 +1,6 @@
 package io.github.flakeline;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import io.github.flakeline.internal.RawParts;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -40,6 +41,15 @@ public record Parts(
     map.put("sequence", sequence);
     map.put("fields", fields);
     return map;
+  }
+
+  /** What Jackson writes, since JavaScript would round an ID that is a bare number. */
+  private record Json(
+      String id, long unixMs, String timestamp, long sequence, Map<String, Long> fields) {}
+
+  @JsonValue
+  private Json json() {
+    return new Json(Long.toUnsignedString(id), unixMs, timestamp, sequence, fields);
   }
 
   @Override

@@ -13,7 +13,7 @@ public final class SegmentGenerator implements AutoCloseable {
     this.source = source;
   }
 
-  /** Reserves the first block, from a file store in the user's state folder. */
+  /** Reserves the first block, from the store that the variable FLAKELINE_STORE names. */
   public static SegmentGenerator open(String name) {
     return open(name, new SegmentOptions());
   }

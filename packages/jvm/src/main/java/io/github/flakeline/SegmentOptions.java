@@ -16,7 +16,7 @@ public final class SegmentOptions {
   /** The defaults. */
   public SegmentOptions() {}
 
-  /** The store's URL. The default is a file store in the user's state folder. */
+  /** The store's URL. The default is the variable FLAKELINE_STORE; one of the two is needed. */
   public SegmentOptions store(String store) {
     this.store = Convert.text(store);
     return this;

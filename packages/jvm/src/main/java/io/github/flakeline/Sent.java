@@ -6,7 +6,8 @@ import java.util.function.BiConsumer;
 /**
  * What to put on an outgoing message.
  *
- * @param headers the other incoming headers, in order and byte for byte, then the timing headers
+ * @param headers the other incoming headers, in order and byte for byte, then the sender's own,
+ *     then the timing headers
  * @param figures the values that were written
  * @param anomalies what was wrong on arrival, then what is wrong now
  */

@@ -1,5 +1,6 @@
 package io.github.flakeline;
 
+import io.github.flakeline.internal.GlueKt;
 import io.github.flakeline.internal.Progress;
 import io.github.flakeline.internal.RawGenerator;
 import io.github.flakeline.internal.Waiting;
@@ -12,6 +13,9 @@ import java.util.concurrent.CancellationException;
  * java.lang.ref.Cleaner}. So no call can race with its freeing.
  */
 final class Source {
+  /** The most values that cross at once. */
+  private static final int CHUNK = 1 << 15;
+
   private final RawGenerator raw;
 
   /** Waits until the generator can issue. */
@@ -30,7 +34,19 @@ final class Source {
     return Core.call(raw::tryNext);
   }
 
+  /** Only the result is large, so a lack of memory is an {@link OutOfMemoryError}, not an abort. */
   long[] take(int count) {
+    boolean small = count >= 0 && count <= CHUNK;
+    long[] values = new long[small ? count : Core.call(() -> GlueKt.checkTake(count))];
+    int start = 0;
+    do {
+      fill(values, start, Math.min(count - start, CHUNK));
+      start += CHUNK;
+    } while (start < count);
+    return values;
+  }
+
+  private void fill(long[] values, int start, int count) {
     Progress progress = Core.call(() -> raw.take(count));
     byte[] packed = progress.getValues();
     try (Waiting waiting = progress.getWaiting()) {
@@ -41,9 +57,7 @@ final class Source {
         packed = Core.call(waiting::resume);
       }
     }
-    long[] values = new long[count];
-    Convert.unpack(packed).get(values);
-    return values;
+    Convert.unpack(packed).get(values, start, count);
   }
 
   Stats stats() {

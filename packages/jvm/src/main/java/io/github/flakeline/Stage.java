@@ -7,6 +7,7 @@ import io.github.flakeline.internal.RawSent;
 import io.github.flakeline.internal.RawTiming;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * The handling of one message, from its arrival to each message that it causes. It is immutable.
@@ -67,14 +68,24 @@ public final class Stage {
 
   /** The headers for a message sent now. It may be called again, and changes nothing. */
   public Sent send() {
+    return send(null);
+  }
+
+  /**
+   * {@link #send()}, for a message with headers of its own. They replace incoming ones of the same
+   * name, in any letter case, but not the timing headers.
+   */
+  public Sent send(List<Header> ownHeaders) {
     long elapsedNs = ManualClock.monotonicNs(clock) - beganNs;
     long nowMs = ManualClock.wallMs(clock);
-    RawSent sent = Core.call(() -> GlueKt.stageSend(beginning, nowMs, elapsedNs));
+    List<RawHeader> incoming = Objects.requireNonNullElse(beginning.getHeaders(), List.of());
+    List<RawHeader> own = Header.raw(ownHeaders);
+    List<String> ownNames = own.stream().map(RawHeader::getName).toList();
+    RawSent sent = Core.call(() -> GlueKt.stageSend(beginning, ownNames, nowMs, elapsedNs));
     var headers = new ArrayList<Header>();
-    for (int index = 0; index < sent.getForwarded().size(); index++) {
-      if (sent.getForwarded().get(index)) {
-        headers.add(new Header(beginning.getHeaders().get(index)));
-      }
+    for (int index : sent.getOthers()) {
+      int ownIndex = index - incoming.size();
+      headers.add(new Header(ownIndex < 0 ? incoming.get(index) : own.get(ownIndex)));
     }
     sent.getAdded().forEach(header -> headers.add(new Header(header)));
     RawTiming timing = sent.getTiming();

@@ -1,20 +1,26 @@
 package io.github.flakeline;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import io.github.flakeline.internal.RawStats;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** What a generator had done when it was asked. It is immutable. */
 public final class Stats {
   private final Map<String, Long> counters;
   private final Map<String, Long> failures;
+  private final String lastError;
+  private final Long headroomMs;
   private final Long slot;
 
   Stats(RawStats raw) {
     counters = Convert.map(raw.getCounters());
     failures = Convert.map(raw.getFailures());
+    lastError = raw.getLastError();
+    headroomMs = raw.getHeadroomMs();
     slot = raw.getSlot();
   }
 
@@ -63,6 +69,21 @@ public final class Stats {
     return counters.get("lease_losses");
   }
 
+  /** Requests for a lease or a block that the store failed, in the background too. */
+  public long renewalFailures() {
+    return counters.get("renewal_failures");
+  }
+
+  /** Why the latest request to the store brought nothing. It is empty again once one succeeds. */
+  public Optional<ErrorCode> lastError() {
+    return Optional.ofNullable(lastError).map(code -> Convert.constant(ErrorCode.class, code));
+  }
+
+  /** How long IDs can still be issued without the store: 0 with no slot, and empty for segments. */
+  public OptionalLong headroomMs() {
+    return Convert.optional(headroomMs);
+  }
+
   /** Failed calls, by code, as a new map. */
   public Map<ErrorCode, Long> failures() {
     var byCode = new EnumMap<ErrorCode, Long>(ErrorCode.class);
@@ -75,9 +96,12 @@ public final class Stats {
     return Convert.optional(slot);
   }
 
-  /** A new map of everything by its snake_case name, for JSON. With no slot, that value is null. */
+  /** A new map of everything by its snake_case name, for JSON. What is absent is null. */
+  @JsonValue
   public Map<String, Object> toMap() {
     var map = new LinkedHashMap<String, Object>(counters);
+    map.put("last_error", lastError);
+    map.put("headroom_ms", headroomMs);
     map.put("failures", failures);
     map.put("slot", slot);
     return map;

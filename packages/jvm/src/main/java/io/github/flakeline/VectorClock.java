@@ -1,5 +1,6 @@
 package io.github.flakeline;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import io.github.flakeline.internal.GlueKt;
 import io.github.flakeline.internal.VectorPair;
 import java.util.Map;
@@ -34,6 +35,7 @@ public final class VectorClock {
   }
 
   /** The entries above zero, in the same order. */
+  @JsonValue
   public Map<String, Long> toMap() {
     return Convert.map(Core.call(() -> GlueKt.vectorEntries(json)));
   }

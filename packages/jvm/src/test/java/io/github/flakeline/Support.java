@@ -30,10 +30,10 @@ final class Support {
     return error;
   }
 
-  /** Runs a program in a JVM of its own, and gives its output. */
+  /** Runs a program in a small JVM of its own, and gives its output. */
   static String java(String classPath, Class<?> program, String... arguments) throws Exception {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    var command = new ArrayList<>(List.of(java, "-cp", classPath, program.getName()));
+    var command = new ArrayList<>(List.of(java, "-Xmx96m", "-cp", classPath, program.getName()));
     command.addAll(List.of(arguments));
     Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
