@@ -259,3 +259,41 @@ impl FromStr for Partitioner {
         found.copied().ok_or(Error::new(ErrorCode::PartitionerUnknown))
     }
 }
+
+/// What the caller should do with an idempotent request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ClaimVerdict {
+    /// It is new. Do the work, then finish.
+    First,
+    /// An earlier attempt never finished. Find out whether the work happened, then finish.
+    Takeover,
+    /// Another attempt is under way. Try again later.
+    Running,
+    /// It is finished. Return the stored result.
+    Done,
+    /// Its key was used for another request. Refuse it.
+    Mismatch,
+}
+
+impl ClaimVerdict {
+    /// Every value.
+    pub const ALL: &[Self] =
+        &[Self::First, Self::Takeover, Self::Running, Self::Done, Self::Mismatch];
+
+    /// The name, as in every language.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::First => "first",
+            Self::Takeover => "takeover",
+            Self::Running => "running",
+            Self::Done => "done",
+            Self::Mismatch => "mismatch",
+        }
+    }
+}
+
+impl fmt::Display for ClaimVerdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}

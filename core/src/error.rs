@@ -95,7 +95,7 @@ error_codes! {
     350 LayoutNoSequence "layout_no_sequence" "the layout has no sequence field; generate with one that has",
     351 SlotInvalid "slot_invalid" "the choice of slots is invalid; give one of slot, slots or fields, within the layout",
     352 SlotRequired "slot_required" "a file store cannot see other hosts; say which slots are this host's with slot, slots or fields",
-    353 NameInvalid "name_invalid" "the pool or counter name is invalid; use 1 to 64 of A-Z, a-z, 0-9, _, . and -, starting with a letter or digit",
+    353 NameInvalid "name_invalid" "the name of the pool, counter or claims is invalid; use 1 to 64 of A-Z, a-z, 0-9, _, . and -, starting with a letter or digit",
     354 StoreUrlInvalid "store_url_invalid" "the store URL is invalid; use file:, file:///folder, postgres://, redis://, rediss:// or memory:",
     355 StoreRequired "store_required" "no store is named, and local files are not shared between machines; set store or FLAKELINE_STORE to a server's URL, or store=\"file:\" for one machine; when a counter changes store, set start above the highest number used",
 
@@ -112,7 +112,12 @@ error_codes! {
     423 PartitionCountInvalid "partition_count_invalid" "the partition count is out of range; use 1 to 2147483647",
     424 PartitionerUnknown "partitioner_unknown" "the partitioner is unknown; use murmur2, crc32 or fnv1a",
 
-    1000 UnsupportedPlatform "unsupported_platform" "WebAssembly cannot hold a lease; generate IDs on a server",
+    450 PublicIdInvalid "public_id_invalid" "the text is not a public ID of this prefix under these keys; treat it as not found",
+    451 PublicKeysInvalid "public_keys_invalid" "the keys of public IDs are invalid; give 1 to 8, each of at least 32 random bytes",
+    452 PublicPrefixInvalid "public_prefix_invalid" "the prefix is invalid; use a lower-case letter, then up to 15 of a-z and 0-9",
+    460 ClaimKeyInvalid "claim_key_invalid" "the key or the lock's name is empty or too long; use 1 to 255 bytes",
+
+    1000 UnsupportedPlatform "unsupported_platform" "WebAssembly cannot reach a store; use generators and claims on a server",
     1001 GeneratorClosed "generator_closed" "the generator is closed; open a new one",
     1002 LayoutExpired "layout_expired" "the layout has no IDs below 2^63 for this time; check the clock, or move to a new layout",
     1003 SlotBusy "slot_busy" "another generator holds the slot; close it, or allow a range with slots",
@@ -133,6 +138,10 @@ error_codes! {
     1026 StoreNotDurable "store_not_durable" "the store may lose acknowledged writes; change the setting named, or accept repeats with ?durability=unchecked",
     1027 StoreFailed "store_failed" "the store failed; see the cause that follows",
     1028 StoreStateLost "store_state_lost" "the store has lost writes that it confirmed, as after a flush or a restored backup; restore its newest state, or stop every generator and reopen once the clock has passed its window, with a counter's start above the highest number used",
+
+    1040 ClaimLost "claim_lost" "the caller does not hold the claim or lock, and nothing was changed; stop, since another may be doing the work",
+    1041 LockBusy "lock_busy" "another holds the lock; try later, or wait longer with wait_ms",
+    1042 ClaimsClosed "claims_closed" "the claims are closed; open them again",
 }
 
 impl ErrorCode {

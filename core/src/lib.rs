@@ -24,8 +24,12 @@ extern crate std;
 
 #[cfg(feature = "alloc")]
 pub mod chain;
+#[cfg(feature = "alloc")]
+#[doc(hidden)]
+pub mod claim;
 pub mod clock;
 mod cpu;
+#[cfg_attr(not(feature = "alloc"), allow(dead_code))]
 mod enums;
 mod error;
 #[doc(hidden)]
@@ -33,12 +37,16 @@ pub mod generate;
 pub mod id;
 mod inline;
 pub mod order;
+mod public_id;
 mod rows;
 #[cfg(feature = "serde")]
 mod serde_text;
+#[cfg_attr(not(feature = "alloc"), allow(dead_code))]
+mod settings;
 pub mod time;
 
 pub use error::{Error, ErrorCode, Result, utf8};
 pub use id::{Id, Layout};
+pub use public_id::{PublicIdText, PublicIds};
 pub use rows::Rows;
 pub use time::Timestamp;

@@ -166,7 +166,7 @@ const (
 	// ErrSlotRequired: A file store cannot see other hosts.
 	ErrSlotRequired Code = "slot_required"
 
-	// ErrNameInvalid: The pool or counter name is invalid.
+	// ErrNameInvalid: The name of the pool, counter or claims is invalid.
 	ErrNameInvalid Code = "name_invalid"
 
 	// ErrStoreURLInvalid: The store URL is invalid.
@@ -208,7 +208,19 @@ const (
 	// ErrPartitionerUnknown: The partitioner is unknown.
 	ErrPartitionerUnknown Code = "partitioner_unknown"
 
-	// ErrUnsupportedPlatform: WebAssembly cannot hold a lease.
+	// ErrPublicIDInvalid: The text is not a public ID of this prefix under these keys.
+	ErrPublicIDInvalid Code = "public_id_invalid"
+
+	// ErrPublicKeysInvalid: The keys of public IDs are invalid.
+	ErrPublicKeysInvalid Code = "public_keys_invalid"
+
+	// ErrPublicPrefixInvalid: The prefix is invalid.
+	ErrPublicPrefixInvalid Code = "public_prefix_invalid"
+
+	// ErrClaimKeyInvalid: The key or the lock's name is empty or too long.
+	ErrClaimKeyInvalid Code = "claim_key_invalid"
+
+	// ErrUnsupportedPlatform: WebAssembly cannot reach a store.
 	ErrUnsupportedPlatform Code = "unsupported_platform"
 
 	// ErrGeneratorClosed: The generator is closed.
@@ -267,4 +279,13 @@ const (
 
 	// ErrStoreStateLost: The store has lost writes that it confirmed, as after a flush or a restored backup.
 	ErrStoreStateLost Code = "store_state_lost"
+
+	// ErrClaimLost: The caller does not hold the claim or lock, and nothing was changed.
+	ErrClaimLost Code = "claim_lost"
+
+	// ErrLockBusy: Another holds the lock.
+	ErrLockBusy Code = "lock_busy"
+
+	// ErrClaimsClosed: The claims are closed.
+	ErrClaimsClosed Code = "claims_closed"
 )

@@ -21,5 +21,6 @@ def outputs() -> dict[str, str]:
     pages = {
         "docs/errors.md": {"codes": table("Code | C status | Cause and remedy", codes)},
         "docs/generate.md": {"id": options("id"), "segment": options("segment"), "stats": stats},
+        "docs/claims.md": {"begin": options("begin"), "lock": options("lock")},
     }
     return {page: with_regions(page, **regions) for page, regions in pages.items()}

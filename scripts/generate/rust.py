@@ -3,7 +3,7 @@
 from .tables import ENUMS, OPTIONS, STATS, Enum, Option
 from .text import NOTICE, comment, formatted, pascal
 
-SETTINGS = {"id": "Settings", "segment": "SegmentSettings"}
+SETTINGS = {kind: "Settings" if kind == "id" else f"{pascal(kind)}Settings" for kind in OPTIONS}
 STAT_TYPES = {"count": "u64", "optional": "Option<u64>", "code": "Option<ErrorCode>"}
 
 
@@ -155,15 +155,15 @@ def outputs() -> dict[str, str]:
             "use core::{fmt, str::FromStr};\n\nuse crate::error::{Error, ErrorCode, Result};\n"
             + "".join(map(enum, ENUMS.values())),
         ),
-        "core/src/generate/settings.rs": rust_file(
-            "A generator's options, and what it counts.",
+        "core/src/settings.rs": rust_file(
+            "The options that the core reads, and what a generator counts.",
             f"use crate::enums::{{{','.join(used)}}};\nuse crate::error::ErrorCode;\n"
             + "".join(map(settings, SETTINGS))
             + "\n/// What a generator has done so far.\n"
             + "#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]\n"
             + f"pub struct Counts {{ {stat_fields()} }}",
         ),
-        "bindings/host/src/generate/setters.rs": rust_file(
+        "bindings/host/src/setters.rs": rust_file(
             "The options that go straight to the core.",
             f"use crate::{{{','.join(used)}}};\n\n" + "".join(map(setters, SETTINGS)),
         ),

@@ -63,7 +63,7 @@ def test_the_documented_ddl_serves_a_role_that_may_not_create_tables(flakeline, 
     )
     url = postgres.url.replace("//app:", "//service:")
     assert flakeline.failure("new", url)[0] == "store_denied"
-    [ddl] = re.findall(r"```sql\n(.*?)```", (ROOT / "docs/stores.md").read_text(), re.DOTALL)
+    ddl, _ = re.findall(r"```sql\n(.*?)```", (ROOT / "docs/stores.md").read_text(), re.DOTALL)
     assert ddl.startswith((ROOT / "bindings/host/src/store/postgres/schema.sql").read_text())
     postgres.sql(ddl)
     assert flakeline.output("new", url) and flakeline.output("new --counter c", url) == "1\n"

@@ -37,6 +37,36 @@ impl Options for flakeline::SegmentOptions {
     }
 }
 
+impl Options for flakeline::ClaimOptions {
+    fn set(self, name: &str, value: Value<'_>) -> Result<Self> {
+        Ok(match (name, value) {
+            ("store", Value::Text(value)) => self.store(value),
+            ("timeout_ms", Value::Number(value)) => self.timeout_ms(value),
+            _ => return Err(UNKNOWN),
+        })
+    }
+}
+
+impl Options for flakeline::BeginOptions {
+    fn set(self, name: &str, value: Value<'_>) -> Result<Self> {
+        Ok(match (name, value) {
+            ("lease_ms", Value::Number(value)) => self.lease_ms(value),
+            ("keep_ms", Value::Number(value)) => self.keep_ms(value),
+            _ => return Err(UNKNOWN),
+        })
+    }
+}
+
+impl Options for flakeline::LockOptions {
+    fn set(self, name: &str, value: Value<'_>) -> Result<Self> {
+        Ok(match (name, value) {
+            ("lease_ms", Value::Number(value)) => self.lease_ms(value),
+            ("wait_ms", Value::Number(value)) => self.wait_ms(value),
+            _ => return Err(UNKNOWN),
+        })
+    }
+}
+
 /// Every stat but `failures`, in the table's order.
 pub fn stats(stats: &flakeline::Stats) -> [(&'static str, Stat); 13] {
     [

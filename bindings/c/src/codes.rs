@@ -110,7 +110,7 @@ pub const FLAKELINE_LAYOUT_NO_SEQUENCE: Status = 350;
 pub const FLAKELINE_SLOT_INVALID: Status = 351;
 /// A file store cannot see other hosts.
 pub const FLAKELINE_SLOT_REQUIRED: Status = 352;
-/// The pool or counter name is invalid.
+/// The name of the pool, counter or claims is invalid.
 pub const FLAKELINE_NAME_INVALID: Status = 353;
 /// The store URL is invalid.
 pub const FLAKELINE_STORE_URL_INVALID: Status = 354;
@@ -138,7 +138,15 @@ pub const FLAKELINE_KEY_EMPTY: Status = 422;
 pub const FLAKELINE_PARTITION_COUNT_INVALID: Status = 423;
 /// The partitioner is unknown.
 pub const FLAKELINE_PARTITIONER_UNKNOWN: Status = 424;
-/// WebAssembly cannot hold a lease.
+/// The text is not a public ID of this prefix under these keys.
+pub const FLAKELINE_PUBLIC_ID_INVALID: Status = 450;
+/// The keys of public IDs are invalid.
+pub const FLAKELINE_PUBLIC_KEYS_INVALID: Status = 451;
+/// The prefix is invalid.
+pub const FLAKELINE_PUBLIC_PREFIX_INVALID: Status = 452;
+/// The key or the lock's name is empty or too long.
+pub const FLAKELINE_CLAIM_KEY_INVALID: Status = 460;
+/// WebAssembly cannot reach a store.
 pub const FLAKELINE_UNSUPPORTED_PLATFORM: Status = 1000;
 /// The generator is closed.
 pub const FLAKELINE_GENERATOR_CLOSED: Status = 1001;
@@ -178,3 +186,9 @@ pub const FLAKELINE_STORE_NOT_DURABLE: Status = 1026;
 pub const FLAKELINE_STORE_FAILED: Status = 1027;
 /// The store has lost writes that it confirmed, as after a flush or a restored backup.
 pub const FLAKELINE_STORE_STATE_LOST: Status = 1028;
+/// The caller does not hold the claim or lock, and nothing was changed.
+pub const FLAKELINE_CLAIM_LOST: Status = 1040;
+/// Another holds the lock.
+pub const FLAKELINE_LOCK_BUSY: Status = 1041;
+/// The claims are closed.
+pub const FLAKELINE_CLAIMS_CLOSED: Status = 1042;

@@ -1,4 +1,4 @@
-//! A generator's failure.
+//! The failure of a call that may use a store.
 
 use std::fmt;
 

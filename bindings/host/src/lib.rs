@@ -13,19 +13,23 @@
 //! Features: `postgres` and `redis` (stores for the generators), `serde` (IDs, timestamps, layouts and stamps as strings) and `chrono` (conversions).
 
 mod chain;
+mod claim;
 mod clock;
 mod error;
 mod generate;
 mod process;
+mod setters;
 mod store;
 mod time;
 
 pub use chain::{Sent, Stage};
+pub use claim::{BeginOptions, Claim, ClaimOptions, Claims, Lock, LockOptions};
 pub use clock::{HybridClock, LamportClock};
 pub use error::GenerateError;
 pub use flakeline_core::chain::{
     Anomaly, AnomalyCode, ChainOptions, Figures, Timing, read_headers,
 };
+pub use flakeline_core::claim::ClaimVerdict;
 pub use flakeline_core::clock::{Causality, HybridStamp, LamportStamp, VectorClock};
 pub use flakeline_core::generate::OnRollback;
 pub use flakeline_core::id::{
@@ -40,7 +44,7 @@ pub use flakeline_core::time::{
     Syntax, Timestamp, TimestampText, format_timestamp, format_timestamps, parse_timestamp,
     parse_timestamps,
 };
-pub use flakeline_core::{Error, ErrorCode, Result, Rows};
+pub use flakeline_core::{Error, ErrorCode, PublicIdText, PublicIds, Result, Rows};
 pub use generate::{
     IdGenerator, IdOptions, SegmentGenerator, SegmentOptions, SlotStatus, Stats, list_slots,
     repair_slot,
@@ -50,6 +54,7 @@ pub use time::{ManualClock, SystemClock, TimeSource, now};
 /// The seam to Flakeline's own language bindings. It may change in any release.
 #[doc(hidden)]
 pub mod glue {
+    pub use crate::claim::Job;
     pub use crate::generate::{Generator, Pending, close_all};
     pub use crate::process::{Owner, PerProcess};
     pub use crate::time::Readings;

@@ -11,6 +11,10 @@ use super::atomic::{AtomicI64, AtomicU64};
 /// Free to use as a flag, because generators stop at 2^63−1.
 const SEALED: u64 = 1 << 63;
 
+/// How long a thread that lost a race stands back. The winner then takes many IDs from its own cache,
+/// which is several times as fast as passing the word between cores for each.
+const BACKOFF_SPINS: u32 = 64;
+
 /// The last ID issued, shared between threads.
 #[derive(Debug)]
 pub struct Cursor {
@@ -43,7 +47,10 @@ impl Cursor {
             }
             match self.last.compare_exchange(last, last + count * stride, AcqRel, Acquire) {
                 Ok(_) => return Some(Run { first: last + stride, count, stride }),
-                Err(newer) => last = newer,
+                Err(_) => {
+                    (0..BACKOFF_SPINS).for_each(|_| core::hint::spin_loop());
+                    last = self.last.load(Acquire);
+                }
             }
         }
     }

@@ -17,7 +17,6 @@ mod lease;
 mod plan;
 mod record;
 mod segment;
-mod settings;
 
 #[cfg(target_has_atomic = "64")]
 use core::sync::atomic;
@@ -29,9 +28,9 @@ pub use issuer::Issuer;
 pub use plan::{Plan, Slots, Spaces};
 pub use record::{Answer, Record, Seen, Terms};
 pub use segment::{Block, Segments};
-pub use settings::{Counts, SegmentSettings, Settings};
 
 pub use crate::enums::OnRollback;
+pub use crate::settings::{Counts, SegmentSettings, Settings};
 
 use crate::error::{Error, ErrorCode, Result};
 
@@ -42,7 +41,7 @@ pub const MAX_VALUE: u64 = i64::MAX as u64;
 pub const MAX_TAKE: usize = 10_000_000;
 
 /// The longest that any option in milliseconds may be: one day.
-const MAX_OPTION_MS: u64 = 86_400_000;
+pub(crate) const MAX_OPTION_MS: u64 = 86_400_000;
 
 /// One reading of the clocks.
 #[derive(Clone, Copy, Debug)]
@@ -155,6 +154,12 @@ pub fn check_take(count: u64) -> Result<usize> {
     require(count <= MAX_TAKE as u64, "one call takes at most 10000000").map(|()| count as usize)
 }
 
-fn require(condition: bool, rule: &'static str) -> Result<()> {
+/// Checks the limit on one request to a store.
+pub fn check_timeout(timeout_ms: u64) -> Result<u64> {
+    require((10..=MAX_OPTION_MS).contains(&timeout_ms), "the timeout is 10 to 86400000 ms")
+        .map(|()| timeout_ms)
+}
+
+pub(crate) fn require(condition: bool, rule: &'static str) -> Result<()> {
     if condition { Ok(()) } else { Err(Error::new(ErrorCode::ArgumentInvalid).note(rule)) }
 }

@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::call::{Call, Line};
 use super::{
-    Counts, Decider, MAX_OPTION_MS, MAX_VALUE, Now, Reply, Request, Run, SegmentSettings, Step,
+    Counts, Decider, MAX_VALUE, Now, Reply, Request, Run, SegmentSettings, Step, check_timeout,
     require,
 };
 use crate::error::{ErrorCode, Result};
@@ -67,7 +67,7 @@ impl Segments {
             step >= 1 && step <= max_step && max_step <= LARGEST_STEP,
             "1 <= step <= max_step <= 1000000000",
         )?;
-        require((10..=MAX_OPTION_MS).contains(&timeout_ms), "the timeout is 10 to 86400000 ms")?;
+        check_timeout(timeout_ms)?;
         Ok(Self {
             settings,
             max_step,

@@ -110,7 +110,7 @@ export const ErrorCode = {
   SlotInvalid: "slot_invalid",
   /** A file store cannot see other hosts. */
   SlotRequired: "slot_required",
-  /** The pool or counter name is invalid. */
+  /** The name of the pool, counter or claims is invalid. */
   NameInvalid: "name_invalid",
   /** The store URL is invalid. */
   StoreUrlInvalid: "store_url_invalid",
@@ -138,7 +138,15 @@ export const ErrorCode = {
   PartitionCountInvalid: "partition_count_invalid",
   /** The partitioner is unknown. */
   PartitionerUnknown: "partitioner_unknown",
-  /** WebAssembly cannot hold a lease. */
+  /** The text is not a public ID of this prefix under these keys. */
+  PublicIdInvalid: "public_id_invalid",
+  /** The keys of public IDs are invalid. */
+  PublicKeysInvalid: "public_keys_invalid",
+  /** The prefix is invalid. */
+  PublicPrefixInvalid: "public_prefix_invalid",
+  /** The key or the lock's name is empty or too long. */
+  ClaimKeyInvalid: "claim_key_invalid",
+  /** WebAssembly cannot reach a store. */
   UnsupportedPlatform: "unsupported_platform",
   /** The generator is closed. */
   GeneratorClosed: "generator_closed",
@@ -178,6 +186,12 @@ export const ErrorCode = {
   StoreFailed: "store_failed",
   /** The store has lost writes that it confirmed, as after a flush or a restored backup. */
   StoreStateLost: "store_state_lost",
+  /** The caller does not hold the claim or lock, and nothing was changed. */
+  ClaimLost: "claim_lost",
+  /** Another holds the lock. */
+  LockBusy: "lock_busy",
+  /** The claims are closed. */
+  ClaimsClosed: "claims_closed",
 } as const;
 
 export type ErrorCode = (typeof ErrorCode)[keyof typeof ErrorCode];

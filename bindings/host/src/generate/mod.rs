@@ -7,7 +7,6 @@ mod generator;
 mod ids;
 mod options;
 mod segments;
-mod setters;
 mod slots;
 mod stats;
 

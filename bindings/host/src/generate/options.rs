@@ -27,7 +27,7 @@ pub struct IdOptions {
     pub(super) store: StoreUrl,
     pub(super) pool: Option<String>,
     pub(super) clock: Option<Arc<dyn TimeSource>>,
-    pub(super) settings: Settings,
+    pub(crate) settings: Settings,
 }
 
 impl IdOptions {
@@ -77,7 +77,7 @@ impl IdOptions {
 #[derive(Clone, Debug, Default)]
 pub struct SegmentOptions {
     pub(super) store: StoreUrl,
-    pub(super) settings: SegmentSettings,
+    pub(crate) settings: SegmentSettings,
 }
 
 impl SegmentOptions {

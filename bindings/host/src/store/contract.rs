@@ -5,14 +5,15 @@ use std::time::Duration;
 
 use flakeline_core::generate::{MAX_VALUE, Record};
 
+use super::claims_contract::*;
 use super::*;
 use crate::{SystemClock, TimeSource};
 
 /// One store, as any number of processes would open it.
-struct Place {
+pub(super) struct Place {
     url: String,
     name: String,
-    now_ms: i64,
+    pub now_ms: i64,
     _folder: tempfile::TempDir,
 }
 
@@ -29,8 +30,14 @@ impl Place {
     }
 
     fn open_with(&self, key: &str) -> Box<dyn Store> {
-        let scope =
-            Scope { name: self.name.clone(), key: key.into(), timeout: Duration::from_secs(20) };
+        self.open_scope(Scope { key: key.into(), ..Scope::counter(&self.name, 20_000).unwrap() })
+    }
+
+    pub fn open_claims(&self) -> Box<dyn Store> {
+        self.open_scope(Scope::claims(&self.name, 20_000).unwrap())
+    }
+
+    fn open_scope(&self, scope: Scope) -> Box<dyn Store> {
         StoreUrl { option: Some(self.url.clone()), variable: None }
             .resolve()
             .unwrap()
@@ -187,20 +194,21 @@ fn only_a_free_space_can_be_repaired(p: Place) {
     assert!((p.now_ms..=SystemClock.unix_ms() + 1).contains(&p.only_record().ceiling_ms));
 }
 
-fn in_eight_processes<T: Send>(
+pub(super) fn in_eight_processes<T: Send>(
     p: &Place,
+    open: fn(&Place) -> Box<dyn Store>,
     work: impl Fn(&mut dyn Store, u64, &Barrier) -> Vec<T> + Sync,
 ) -> Vec<T> {
     let (work, barrier) = (&work, &Barrier::new(8));
     std::thread::scope(|scope| {
         let threads: Vec<_> =
-            (0..8).map(|n| scope.spawn(move || work(&mut *p.open(), n, barrier))).collect();
+            (0..8).map(|n| scope.spawn(move || work(&mut *open(p), n, barrier))).collect();
         threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect()
     })
 }
 
 fn each_race_for_a_space_has_one_winner(p: Place) {
-    let answers = in_eight_processes(&p, |store, n, barrier| {
+    let answers = in_eight_processes(&p, Place::open, |store, n, barrier| {
         let race = |space| {
             barrier.wait();
             (space, store.claim(&Terms { space, ..p.terms(n, 0, 100) }, p.local()))
@@ -219,7 +227,7 @@ fn each_race_for_a_space_has_one_winner(p: Place) {
 }
 
 fn blocks_of_a_counter_never_overlap(p: Place) {
-    let mut starts = in_eight_processes(&p, |store, _, _| {
+    let mut starts = in_eight_processes(&p, Place::open, |store, _, _| {
         (0..20).map(|_| store.reserve(&block(1, 10)).unwrap().unwrap()).collect()
     });
     starts.sort();
@@ -284,7 +292,10 @@ macro_rules! contract {
                 only_a_free_space_can_be_repaired,
                 each_race_for_a_space_has_one_winner,
                 blocks_of_a_counter_never_overlap,
-                a_counter_is_exact_up_to_its_end
+                a_counter_is_exact_up_to_its_end,
+                a_swap_writes_only_what_it_expects,
+                an_expired_record_is_absent_and_purging_keeps_the_rest_and_the_fence,
+                each_race_for_a_claim_has_one_winner
                 $(, $more)*
             );
         }

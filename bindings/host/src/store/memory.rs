@@ -3,18 +3,21 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
+use flakeline_core::claim::{self, Name, Reply, Swap};
 use flakeline_core::generate::{Answer, Block, Record, Terms};
 
 use super::{Entry, Listing, Local, Scope, Store, holder, invalid_url};
 use crate::error::Result;
-use crate::lock;
 use crate::process::{PerProcess, generation};
+use crate::{SystemClock, TimeSource, lock};
 
 #[derive(Default)]
 struct Contents {
     /// Each pool's key and records.
     pools: BTreeMap<String, (String, BTreeMap<u64, Record>)>,
     counters: BTreeMap<String, u64>,
+    /// The last fence and the records of each set of claims.
+    claims: BTreeMap<String, (u64, BTreeMap<Name, claim::Record>)>,
 }
 
 type Shared = Arc<Mutex<Contents>>;
@@ -109,5 +112,21 @@ impl Store for MemoryStore {
 
     fn is_instant(&self) -> bool {
         true
+    }
+
+    fn swap(&mut self, name: &Name, swap: &Swap<'_>) -> Result<Reply> {
+        let mut contents = lock(&self.contents);
+        let (last_fence, records) = contents.claims.entry(self.scope.name.clone()).or_default();
+        let written = swap.apply(records.get(name).cloned(), SystemClock.unix_ms(), last_fence);
+        Ok(written.map_or_else(
+            |found| found,
+            |record| Reply::Written(records.entry(name.clone()).insert_entry(record).get().fence),
+        ))
+    }
+
+    fn purge(&mut self, limit: usize) -> Result<usize> {
+        let (mut contents, now_ms) = (lock(&self.contents), SystemClock.unix_ms());
+        let (_, records) = contents.claims.entry(self.scope.name.clone()).or_default();
+        Ok(records.extract_if(.., |_, record| record.expires_ms <= now_ms).take(limit).count())
     }
 }

@@ -2,6 +2,8 @@
 
 mod address;
 #[cfg(test)]
+mod claims_contract;
+#[cfg(test)]
 mod contract;
 mod file;
 mod memory;
@@ -14,7 +16,8 @@ mod redis;
 
 use std::time::Duration;
 
-pub(crate) use address::{Origin, StoreUrl, last_in_state_folder};
+pub(crate) use address::{Address, Origin, StoreUrl, last_in_state_folder};
+use flakeline_core::claim::{Name, Reply, Swap};
 use flakeline_core::generate::{Answer, Block, Record, Seen, Spaces, Terms, check_name};
 
 use crate::error::Result;
@@ -30,13 +33,15 @@ pub(crate) struct Local {
     pub monotonic: Duration,
 }
 
-/// The pool or counter that a store is opened on.
+/// The pool, counter or claims that a store is opened on.
 #[derive(Clone, Debug)]
 pub(crate) struct Scope {
     name: String,
     /// The layout's key, which a pool records.
     key: String,
     pub timeout: Duration,
+    #[cfg_attr(not(any(feature = "postgres", feature = "redis")), allow(dead_code))]
+    for_claims: bool,
 }
 
 impl Scope {
@@ -45,7 +50,7 @@ impl Scope {
         // No user's name starts with an underscore.
         let name =
             name.map(check_name).transpose()?.map_or_else(|| format!("_{key}"), str::to_owned);
-        Ok(Self { name, key, timeout: Duration::from_millis(timeout_ms) })
+        Ok(Self { name, key, timeout: Duration::from_millis(timeout_ms), for_claims: false })
     }
 
     pub fn counter(name: &str, timeout_ms: u64) -> Result<Self> {
@@ -53,7 +58,12 @@ impl Scope {
             name: check_name(name)?.into(),
             key: String::new(),
             timeout: Duration::from_millis(timeout_ms),
+            for_claims: false,
         })
+    }
+
+    pub fn claims(name: &str, timeout_ms: u64) -> Result<Self> {
+        Ok(Self { for_claims: true, ..Self::counter(name, timeout_ms)? })
     }
 
     fn check_key(&self, stored: &str) -> Result<()> {
@@ -129,7 +139,7 @@ pub(crate) struct Listing {
     pub entries: Vec<Entry>,
 }
 
-/// The operations of [`flakeline_core::generate::Record`] and of a counter. Any may be repeated.
+/// The operations of [`flakeline_core::generate::Record`], of a counter and of claims. Any may be repeated.
 pub(crate) trait Store: Send {
     fn list(&mut self, local: Local) -> Result<Listing>;
     fn claim(&mut self, terms: &Terms, local: Local) -> Result<Answer>;
@@ -139,6 +149,10 @@ pub(crate) trait Store: Send {
     fn repair(&mut self, space: u64, local: Local) -> Result<bool>;
     /// See [`Block::reserve`].
     fn reserve(&mut self, block: &Block) -> Result<Option<u64>>;
+    /// See [`Swap::apply`].
+    fn swap(&mut self, name: &Name, swap: &Swap<'_>) -> Result<Reply>;
+    /// Removes at most `limit` expired claims, and says how many.
+    fn purge(&mut self, limit: usize) -> Result<usize>;
 
     /// Whether it does no I/O, and so needs no thread.
     fn is_instant(&self) -> bool {

@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use flakeline::{
-    ErrorCode, Id, IdGenerator, IdOptions, ManualClock, SegmentGenerator, SegmentOptions,
-    list_slots,
+    ClaimOptions, Claims, ErrorCode, Id, IdGenerator, IdOptions, LockOptions, ManualClock,
+    SegmentGenerator, SegmentOptions, list_slots,
 };
 
 use crate::{Folder, T, twitter};
@@ -105,6 +105,23 @@ fn a_child_drops_its_parents_segments_and_cannot_use_its_memory_store() {
         )
     });
     assert_eq!(numbers.next(), Ok(1));
+}
+
+#[test]
+fn a_child_neither_holds_nor_unlocks_its_parents_lock_and_can_use_its_claims() {
+    let folder = Folder::new();
+    let claims = Claims::open("c", ClaimOptions::new().store(&folder.url())).unwrap();
+    let lock = claims.lock("nightly", LockOptions::new()).unwrap();
+    in_child(|| {
+        assert_eq!((lock.held(), lock.unlock()), (false, Ok(())));
+        assert_eq!(
+            claims.lock("nightly", LockOptions::new()).unwrap_err().code(),
+            ErrorCode::LockBusy
+        );
+        claims.close();
+    });
+    assert_eq!(claims.lock("nightly", LockOptions::new()).unwrap_err().code(), ErrorCode::LockBusy);
+    assert_eq!((lock.held(), lock.unlock()), (true, Ok(())));
 }
 
 /// A broken connection would be replaced without an error, so the test compares the sockets.

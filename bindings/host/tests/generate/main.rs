@@ -1,5 +1,6 @@
-//! Generators on real threads, processes and files.
+//! Generators and claims on real threads, processes and files.
 
+mod claims;
 mod file;
 #[cfg(unix)]
 mod fork;

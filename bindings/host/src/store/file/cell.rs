@@ -68,7 +68,7 @@ fn sync_folder(folder: &Path) -> io::Result<()> {
 
 /// Windows refuses to replace a file that a virus scanner or an indexer has open, so it is given a
 /// moment to finish.
-fn replace(from: &Path, to: &Path) -> io::Result<()> {
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
     #[cfg(windows)]
     for _ in 0..50 {
         if fs::rename(from, to).is_ok() {
@@ -133,6 +133,26 @@ impl Cell {
         serde_json::from_value(value).map(Some).map_err(unreadable)
     }
 
+    /// Replaces the state durably, under a lock that the caller holds for several cells.
+    pub fn replace(&self, value: &impl Serialize) -> Result<()> {
+        self.try_replace(value).map_err(|error| failure(&self.path("state"), error))
+    }
+
+    fn try_replace(&self, value: &impl Serialize) -> io::Result<()> {
+        let mut bytes = serde_json::to_vec(&Versioned { format: FORMAT, value })?;
+        bytes.extend(checksum(&bytes).bytes());
+        let temporary = self.path("tmp");
+        let mut file = File::create(&temporary)?;
+        file.write_all(&bytes)?;
+        file.sync_all()?;
+        rename(&temporary, &self.path("state"))?;
+        if cfg!(windows) {
+            // The rename returns before it is on disk.
+            file.sync_all()?;
+        }
+        sync_folder(&self.folder)
+    }
+
     /// Looks with a shared lock, which [`Self::lock`] can tell from a holder's.
     pub fn is_locked(&self) -> Result<bool> {
         let path = self.path("lock");
@@ -183,18 +203,7 @@ impl Locked {
             if !self.is_current()? {
                 return Ok(false);
             }
-            let mut bytes = serde_json::to_vec(&Versioned { format: FORMAT, value })?;
-            bytes.extend(checksum(&bytes).bytes());
-            let temporary = self.cell.path("tmp");
-            let mut file = File::create(&temporary)?;
-            file.write_all(&bytes)?;
-            file.sync_all()?;
-            replace(&temporary, &state)?;
-            if cfg!(windows) {
-                // The rename returns before it is on disk.
-                file.sync_all()?;
-            }
-            sync_folder(&self.cell.folder)?;
+            self.cell.try_replace(value)?;
             if self.file.metadata()?.len() == 0 {
                 (&*self.file).write_all(b"initialised\n")?;
                 self.file.sync_all()?;

@@ -1,14 +1,17 @@
 //! The store that needs no server. A slot is held by `flock`, so it is free the moment its holder dies.
 
 mod cell;
+mod claims;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use flakeline_core::claim::{Name, Reply, Swap};
 use flakeline_core::generate::{Answer, Block, Record, Terms};
 use serde::{Deserialize, Serialize};
 
 use self::cell::{Cell, Locked, failure, if_present};
+use self::claims::ClaimFiles;
 use super::{Entry, Listing, Local, Scope, Store, holder};
 use crate::ErrorCode;
 use crate::error::Result;
@@ -36,6 +39,7 @@ pub(super) struct FileStore {
     held: BTreeMap<u64, (Locked, Record)>,
     /// The store's clock at the last grant, and the monotonic clock then.
     anchor: Option<Local>,
+    claims: ClaimFiles,
 }
 
 fn save(locked: &Locked, record: &Record) -> Result<bool> {
@@ -58,7 +62,8 @@ fn load(cell: &Cell) -> Result<(Record, String)> {
 
 impl FileStore {
     pub fn new(root: PathBuf, scope: Scope) -> Self {
-        Self { root, scope, held: BTreeMap::new(), anchor: None }
+        let claims = ClaimFiles::new(root.join("claims").join(&scope.name), scope.timeout);
+        Self { root, scope, held: BTreeMap::new(), anchor: None, claims }
     }
 
     fn folder(&self) -> PathBuf {
@@ -215,5 +220,13 @@ impl Store for FileStore {
         let mut last = self.last()?;
         let Some(previous) = block.reserve(&mut last) else { return Ok(None) };
         locked.write_or_fail(&CounterState { last }).map(|()| Some(previous))
+    }
+
+    fn swap(&mut self, name: &Name, swap: &Swap<'_>) -> Result<Reply> {
+        self.claims.swap(name, swap)
+    }
+
+    fn purge(&mut self, limit: usize) -> Result<usize> {
+        self.claims.purge(limit)
     }
 }

@@ -4,13 +4,17 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
 use std::time::Duration;
 
 use boot_time::Instant;
-use tokio::runtime::{Builder, Runtime};
+use tokio::runtime::Builder;
 
 use crate::error::Result;
 use crate::process::PerProcess;
+use crate::store::Scope;
 use crate::{ErrorCode, GenerateError, lock};
 
-const MAX_CONNECTIONS: usize = 4;
+/// Generators seldom need the store. Claims are as many as an application's own requests.
+fn max_connections(scope: &Scope) -> usize {
+    if scope.for_claims { 16 } else { 4 }
+}
 
 /// A connection that has been idle for longer is replaced: a firewall may have dropped it in silence.
 const MAX_IDLE: Duration = Duration::from_secs(30);
@@ -33,6 +37,22 @@ pub(in crate::store) async fn within<S: Server, T>(
     })
 }
 
+/// A runtime that can be dropped anywhere. Tokio's own waits for a name lookup that hangs, and
+/// panics inside another runtime.
+struct Runtime(Option<tokio::runtime::Runtime>);
+
+impl Runtime {
+    fn block_on<T>(&self, work: impl Future<Output = T>) -> T {
+        self.0.as_ref().expect("there until dropped").block_on(work)
+    }
+}
+
+impl Drop for Runtime {
+    fn drop(&mut self) {
+        self.0.take().into_iter().for_each(tokio::runtime::Runtime::shutdown_background);
+    }
+}
+
 /// Each connection has a runtime of its own, which runs only while a store's thread uses it.
 struct Connection<C> {
     client: C,
@@ -45,6 +65,8 @@ struct State<C> {
     busy: usize,
     /// How often the server has proved unreachable, and the latest error.
     outages: (u64, Option<GenerateError>),
+    /// Whether the latest new connection found no server. One caller at a time then tries again.
+    is_down: bool,
 }
 
 pub(in crate::store) struct Pool<S: Server> {
@@ -66,7 +88,8 @@ impl<S: Server> Pools<S> {
         pools.retain(|pool| pool.strong_count() > 0);
         let open = pools.iter().filter_map(Weak::upgrade).find(|pool| pool.server == *server);
         open.unwrap_or_else(|| {
-            let state = State { idle: Vec::new(), busy: 0, outages: (0, None) }.into();
+            let state =
+                State { idle: Vec::new(), busy: 0, outages: (0, None), is_down: false }.into();
             let pool = Arc::new(Pool { server: server.clone(), state, freed: Condvar::new() });
             pools.push(Arc::downgrade(&pool));
             pool
@@ -99,10 +122,10 @@ impl<S: Server> Pool<S> {
     /// Runs an operation, which may be repeated, on one of the connections.
     pub fn run<T>(
         &self,
-        timeout: Duration,
+        scope: &Scope,
         operation: impl AsyncFn(&mut S::Client) -> Result<T>,
     ) -> Result<T> {
-        let mut turn = self.take_turn()?;
+        let (mut turn, timeout) = (self.take_turn(max_connections(scope))?, scope.timeout);
         let attempt = |turn: &mut Turn<S>, mut open: Connection<S::Client>| {
             let result =
                 open.runtime.block_on(within::<S, _>(timeout, operation(&mut open.client)));
@@ -111,7 +134,7 @@ impl<S: Server> Pool<S> {
             result
         };
         let started = Instant::now();
-        let reused = turn.1.take().filter(|open| open.used_at.elapsed() < MAX_IDLE);
+        let reused = turn.1.take();
         // A connection that fails at once was closed while it was idle, and a new one may work.
         let result = reused
             .map(|open| attempt(&mut turn, open))
@@ -127,30 +150,30 @@ impl<S: Server> Pool<S> {
     }
 
     /// Those who queue share an outage's error, or each would wait for a timeout of its own.
-    fn take_turn(&self) -> Result<Turn<'_, S>> {
+    fn take_turn(&self, limit: usize) -> Result<Turn<'_, S>> {
         let state = lock(&self.state);
         let outages = state.outages.0;
-        let must_wait =
-            |state: &mut State<_>| state.busy == MAX_CONNECTIONS && state.outages.0 == outages;
+        if let Some(error) = state.outages.1.as_ref().filter(|_| state.is_down && state.busy > 0) {
+            return Err(error.clone());
+        }
+        let must_wait = |state: &mut State<_>| state.busy >= limit && state.outages.0 == outages;
         let mut state =
             self.freed.wait_while(state, must_wait).unwrap_or_else(PoisonError::into_inner);
         if let Some(error) = state.outages.1.as_ref().filter(|_| state.outages.0 != outages) {
             return Err(error.clone());
         }
         state.busy += 1;
+        state.idle.retain(|open| open.used_at.elapsed() < MAX_IDLE);
         Ok(Turn(self, state.idle.pop()))
     }
 
     fn connect(&self, timeout: Duration) -> Result<Connection<S::Client>> {
         let runtime = Builder::new_current_thread().enable_all().build();
-        let runtime = runtime.map_err(|error| GenerateError::new(ErrorCode::StoreFailed, error))?;
-        match runtime.block_on(self.server.connect(timeout)) {
-            Ok(client) => Ok(Connection { client, runtime, used_at: Instant::now() }),
-            Err(error) => {
-                // Dropping it would wait for a name lookup that hangs.
-                runtime.shutdown_background();
-                Err(error)
-            }
-        }
+        let runtime = Runtime(Some(
+            runtime.map_err(|error| GenerateError::new(ErrorCode::StoreFailed, error))?,
+        ));
+        let connected = runtime.block_on(self.server.connect(timeout));
+        lock(&self.state).is_down = code(&connected) == Some(ErrorCode::StoreUnreachable);
+        Ok(Connection { client: connected?, runtime, used_at: Instant::now() })
     }
 }

@@ -1,5 +1,6 @@
 //! The PostgreSQL store.
 
+mod claims;
 mod connection;
 mod parameters;
 mod password_file;
@@ -9,11 +10,12 @@ mod url;
 
 use std::sync::Arc;
 
+use flakeline_core::claim::{Name, Reply, Swap};
 use flakeline_core::generate::{Answer, Block, Record, Terms};
 use tokio_postgres::Row;
 use tokio_postgres::types::{FromSql, ToSql, Type};
 
-use self::Value::{Int, Text};
+use self::Value::{Bytes, Int, Text};
 use self::connection::{failure, is_missing_table, retrying};
 pub(crate) use self::parameters::Address;
 use super::network::{Pool, Pools};
@@ -30,17 +32,25 @@ pub(super) struct PostgresStore {
     schema: Option<String>,
     /// Whether the pool's own row has been seen, and matches.
     pool_exists: bool,
+    purged_to_ms: i64,
 }
 
 impl Address {
     pub(super) fn open(&self, scope: Scope) -> PostgresStore {
-        PostgresStore { pool: POOLS.get(self), scope, schema: None, pool_exists: false }
+        PostgresStore {
+            pool: POOLS.get(self),
+            scope,
+            schema: None,
+            pool_exists: false,
+            purged_to_ms: 0,
+        }
     }
 }
 
 enum Value {
     Text(String),
     Int(i64),
+    Bytes(Vec<u8>),
 }
 
 fn column<'a, T: FromSql<'a>>(row: &'a Row, name: &str) -> Result<T> {
@@ -80,7 +90,7 @@ fn answer(row: &Row, terms: &Terms) -> Result<Answer> {
 }
 
 impl PostgresStore {
-    /// Runs a statement whose first parameter is the pool's or counter's name. The tables are found,
+    /// Runs a statement whose first parameter is the scope's name. The tables are found,
     /// or made, for the first. If they have been dropped since, no statement gives a row.
     fn query(
         &mut self,
@@ -90,8 +100,8 @@ impl PostgresStore {
         let Self { pool, scope, schema, .. } = self;
         let schema = match schema {
             Some(schema) => schema,
-            None => schema.insert(pool.run(scope.timeout, async |client| {
-                tables::find_or_create(client, &pool.server).await
+            None => schema.insert(pool.run(scope, async |client| {
+                tables::find_or_create(client, &pool.server, scope.for_claims).await
             })?),
         };
         let statement = tables::qualify(statement, schema);
@@ -99,9 +109,10 @@ impl PostgresStore {
         let typed = values.iter().map(|value| match value {
             Text(text) => (text as &(dyn ToSql + Sync), Type::TEXT),
             Int(number) => (number as _, Type::INT8),
+            Bytes(bytes) => (bytes as _, Type::BYTEA),
         });
         let typed: Vec<_> = typed.collect();
-        pool.run(scope.timeout, async |client| {
+        pool.run(scope, async |client| {
             match retrying(async || client.query_typed(&statement, &typed).await).await {
                 Err(error) if is_missing_table(&error) => Ok(Vec::new()),
                 rows => rows.map_err(failure),
@@ -194,5 +205,13 @@ impl Store for PostgresStore {
         let Some(row) = rows.first() else { return Ok(None) };
         check_format(column(row, "format")?)?;
         Ok(Some(column::<i64>(row, "previous")? as u64))
+    }
+
+    fn swap(&mut self, name: &Name, swap: &Swap<'_>) -> Result<Reply> {
+        self.swap_claim(name, swap)
+    }
+
+    fn purge(&mut self, limit: usize) -> Result<usize> {
+        self.purge_claims(limit)
     }
 }

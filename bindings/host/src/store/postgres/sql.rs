@@ -16,6 +16,8 @@ macro_rules! durably {
     };
 }
 
+pub(super) use durably;
+
 pub const READ_POOL: &str = "SELECT format, key FROM flakeline_pools WHERE pool = $1";
 
 pub const ADD_POOL: &str =

@@ -1,6 +1,7 @@
 //! Which schema's tables are used. Two sets in one database would each grant the same slots, so a
 //! second is neither made nor used unless `flakeline_schema` asks for it.
 
+use tokio_postgres::types::Type;
 use tokio_postgres::{Client, GenericClient, IsolationLevel};
 
 use super::Address;
@@ -8,7 +9,18 @@ use super::connection::{PgResult, failure, retrying};
 use crate::error::Result;
 use crate::{ErrorCode, GenerateError};
 
-const CREATE: &str = include_str!("schema.sql");
+/// The tables of generators, or those of claims. Each group is made when it is first needed.
+#[derive(Clone, Copy)]
+struct Tables {
+    names: &'static [&'static str],
+    create: &'static str,
+}
+
+const GENERATORS: Tables = Tables {
+    names: &["flakeline_pools", "flakeline_slots", "flakeline_counters"],
+    create: include_str!("schema.sql"),
+};
+const CLAIMS: Tables = Tables { names: &["flakeline_claims"], create: include_str!("claims.sql") };
 
 /// Held while tables are made. The number is "flakelin" in ASCII.
 const LOCK: &str = "SELECT pg_advisory_xact_lock(7380381003244398958)";
@@ -16,9 +28,10 @@ const LOCK: &str = "SELECT pg_advisory_xact_lock(7380381003244398958)";
 /// The catalogue shows every schema, even those that this role may not use.
 const SURVEY: &str = "
     WITH sets AS (
-        SELECT nspname::text AS name, count(*) = 3 AS whole, bool_or(relpersistence = 'u') AS unlogged
+        SELECT nspname::text AS name, array_agg(relname::text) @> $1 AS whole,
+            bool_or(relpersistence = 'u') AS unlogged
         FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = c.relnamespace
-        WHERE relname IN ('flakeline_pools', 'flakeline_slots', 'flakeline_counters')
+        WHERE relname IN ('flakeline_pools', 'flakeline_slots', 'flakeline_counters', 'flakeline_claims')
             AND relkind IN ('r', 'p') AND relpersistence <> 't'
         GROUP BY nspname
     )
@@ -36,8 +49,8 @@ struct Survey {
 }
 
 impl Survey {
-    async fn take(client: &impl GenericClient) -> PgResult<Self> {
-        let row = client.query_typed_one(SURVEY, &[]).await?;
+    async fn take(client: &impl GenericClient, tables: Tables) -> PgResult<Self> {
+        let row = client.query_typed_one(SURVEY, &[(&tables.names, Type::TEXT_ARRAY)]).await?;
         Ok(Self {
             search_path: row.try_get(0)?,
             with_tables: row.try_get(1)?,
@@ -87,13 +100,18 @@ pub(super) fn qualify(statement: &str, schema: &str) -> String {
 
 /// The tables are created only once they prove to be missing, so a role that may not create them
 /// never tries.
-pub(super) async fn find_or_create(client: &mut Client, address: &Address) -> Result<String> {
-    let mut survey = Survey::take(client).await.map_err(failure)?;
+pub(super) async fn find_or_create(
+    client: &mut Client,
+    address: &Address,
+    for_claims: bool,
+) -> Result<String> {
+    let tables = if for_claims { CLAIMS } else { GENERATORS };
+    let mut survey = Survey::take(client, tables).await.map_err(failure)?;
     if !survey.with_all_tables.contains(&survey.choose(address)?) {
-        survey = retrying(async || create(client, address).await).await.map_err(failure)?;
+        survey = retrying(async || create(client, address, tables).await).await.map_err(failure)?;
     }
     let schema = survey.choose(address)?;
-    if survey.with_tables.contains(&schema) {
+    if survey.with_all_tables.contains(&schema) {
         return Ok(schema);
     }
     let cause = format_args!(
@@ -104,16 +122,16 @@ pub(super) async fn find_or_create(client: &mut Client, address: &Address) -> Re
 
 /// Looks again under a lock, so that two roles that start together make one set. Only at the level
 /// READ COMMITTED does that look see what the last holder of the lock made.
-async fn create(client: &mut Client, address: &Address) -> PgResult<Survey> {
+async fn create(client: &mut Client, address: &Address, tables: Tables) -> PgResult<Survey> {
     let transaction =
         client.build_transaction().isolation_level(IsolationLevel::ReadCommitted).start().await?;
     transaction.batch_execute(LOCK).await?;
-    let mut survey = Survey::take(&transaction).await?;
+    let mut survey = Survey::take(&transaction, tables).await?;
     if let Ok(schema) = survey.choose(address)
         && !survey.with_all_tables.contains(&schema)
     {
-        transaction.batch_execute(&qualify(CREATE, &schema)).await?;
-        survey = Survey::take(&transaction).await?;
+        transaction.batch_execute(&qualify(tables.create, &schema)).await?;
+        survey = Survey::take(&transaction, tables).await?;
     }
     transaction.commit().await.map(|()| survey)
 }

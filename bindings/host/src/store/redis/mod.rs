@@ -1,9 +1,11 @@
-//! The Redis store. Each operation is one script on one key.
+//! The Redis store. Each operation is one script.
 
+mod claims;
 mod connection;
 
 use std::sync::Arc;
 
+use flakeline_core::claim::{Name, Reply, Swap};
 use flakeline_core::generate::{Answer, Block, MAX_VALUE, Record, Terms};
 use redis::{FromRedisValue, Script, ToRedisArgs};
 
@@ -56,13 +58,13 @@ impl RedisStore {
     fn run<T: FromRedisValue>(
         &mut self,
         source: &str,
-        kind: &str,
+        kinds: &[&str],
         arguments: impl ToRedisArgs,
     ) -> Result<T> {
         let script = Script::new(source);
-        let mut call = script.key(self.key(kind));
-        call.arg(arguments);
-        self.pool.run(self.scope.timeout, async |connection| {
+        let mut call = script.prepare_invoke();
+        call.key(kinds.iter().map(|kind| self.key(kind)).collect::<Vec<_>>()).arg(arguments);
+        self.pool.run(&self.scope, async |connection| {
             call.invoke_async(connection).await.map_err(connection::failure)
         })
     }
@@ -77,7 +79,7 @@ impl RedisStore {
             (terms.ceiling_ms, granted_ms, terms.lease_ms, terms.max_ahead_ms, terms.below_ms),
         );
         let (verdict, now_ms, format, key, values): (_, _, String, String, _) =
-            self.run(include_str!("pool.lua"), "pool", arguments)?;
+            self.run(include_str!("pool.lua"), &["pool"], arguments)?;
         check_format(format.parse().map_err(|_| self.corrupt("pool"))?)?;
         self.scope.check_key(&key).map(|()| (verdict, now_ms, values))
     }
@@ -133,12 +135,20 @@ impl Store for RedisStore {
         let arguments =
             (FORMAT, block.start - 1, block.count, MAX_VALUE - block.count, block.granted);
         let (format, previous): (String, String) =
-            self.run(include_str!("counter.lua"), "counter", arguments)?;
+            self.run(include_str!("counter.lua"), &["counter"], arguments)?;
         check_format(format.parse().map_err(|_| self.corrupt("counter"))?)?;
         match previous.parse() {
             Ok(previous @ ..=MAX_VALUE) => Ok(Some(previous)),
             _ if previous == "lost" => Ok(None),
             _ => Err(self.corrupt("counter")),
         }
+    }
+
+    fn swap(&mut self, name: &Name, swap: &Swap<'_>) -> Result<Reply> {
+        self.swap_claim(name, swap)
+    }
+
+    fn purge(&mut self, limit: usize) -> Result<usize> {
+        self.purge_claims(limit)
     }
 }

@@ -112,7 +112,7 @@ public enum ErrorCode {
   SLOT_INVALID,
   /** A file store cannot see other hosts. */
   SLOT_REQUIRED,
-  /** The pool or counter name is invalid. */
+  /** The name of the pool, counter or claims is invalid. */
   NAME_INVALID,
   /** The store URL is invalid. */
   STORE_URL_INVALID,
@@ -140,7 +140,15 @@ public enum ErrorCode {
   PARTITION_COUNT_INVALID,
   /** The partitioner is unknown. */
   PARTITIONER_UNKNOWN,
-  /** WebAssembly cannot hold a lease. */
+  /** The text is not a public ID of this prefix under these keys. */
+  PUBLIC_ID_INVALID,
+  /** The keys of public IDs are invalid. */
+  PUBLIC_KEYS_INVALID,
+  /** The prefix is invalid. */
+  PUBLIC_PREFIX_INVALID,
+  /** The key or the lock's name is empty or too long. */
+  CLAIM_KEY_INVALID,
+  /** WebAssembly cannot reach a store. */
   UNSUPPORTED_PLATFORM,
   /** The generator is closed. */
   GENERATOR_CLOSED,
@@ -179,7 +187,13 @@ public enum ErrorCode {
   /** The store failed. */
   STORE_FAILED,
   /** The store has lost writes that it confirmed, as after a flush or a restored backup. */
-  STORE_STATE_LOST;
+  STORE_STATE_LOST,
+  /** The caller does not hold the claim or lock, and nothing was changed. */
+  CLAIM_LOST,
+  /** Another holds the lock. */
+  LOCK_BUSY,
+  /** The claims are closed. */
+  CLAIMS_CLOSED;
 
   /** The snake_case name, as in every language. */
   @Override

@@ -93,3 +93,46 @@ impl crate::SegmentOptions {
         self
     }
 }
+
+impl crate::ClaimOptions {
+    /// The limit on one connection attempt or request. The default is 3,000.
+    #[must_use]
+    pub fn timeout_ms(mut self, timeout_ms: u64) -> Self {
+        self.settings.timeout_ms = timeout_ms;
+        self
+    }
+}
+
+impl crate::BeginOptions {
+    /// How long the caller has to finish or extend, before another may take over. The default is
+    /// 30,000.
+    #[must_use]
+    pub fn lease_ms(mut self, lease_ms: u64) -> Self {
+        self.settings.lease_ms = lease_ms;
+        self
+    }
+
+    /// How long the record is kept after it is finished or its lease ends. The default is
+    /// 86,400,000.
+    #[must_use]
+    pub fn keep_ms(mut self, keep_ms: u64) -> Self {
+        self.settings.keep_ms = keep_ms;
+        self
+    }
+}
+
+impl crate::LockOptions {
+    /// How long the lock stays taken after its holder has gone silent. The default is 30,000.
+    #[must_use]
+    pub fn lease_ms(mut self, lease_ms: u64) -> Self {
+        self.settings.lease_ms = lease_ms;
+        self
+    }
+
+    /// How long to wait for another holder. The default is 0.
+    #[must_use]
+    pub fn wait_ms(mut self, wait_ms: u64) -> Self {
+        self.settings.wait_ms = wait_ms;
+        self
+    }
+}
