@@ -87,3 +87,23 @@ proptest! {
         prop_assert_eq!(a.to_string().cmp(&b.to_string()), a.cmp(&b));
     }
 }
+
+#[test]
+fn an_error_names_the_near_miss() {
+    for (text, cause) in [
+        ("2025-03-04 05:06:07.12+00", "+HH:MM"),
+        ("2025-03-04T05:06:07.120+0000", "+HH:MM"),
+        ("1971-06-01 11:15:30-00:44:30", "cannot have seconds"),
+        ("2025-03-04T05:06:07,120+00:00", "comma"),
+        ("2025-03-04 05:06:07.12 +0000 UTC", "no space"),
+        ("2025-03-04T06:06:07.120+01:00[Europe/Paris]", "brackets"),
+        ("2025-03-04T06:06+01:00", "seconds are missing"),
+        ("Tue Mar 04 05:06:07 +0000 2025", "in digits"),
+        ("20250304T050607Z", "basic form"),
+        ("2025-03-04", "date alone"),
+        ("1741064767", "a number"),
+    ] {
+        let error = parse_timestamp(text, Syntax::General).unwrap_err();
+        assert!(error.to_string().contains(cause), "{text}: {error}");
+    }
+}

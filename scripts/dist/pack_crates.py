@@ -3,7 +3,7 @@
 from .project import VERSION, copy, run
 from .release import Release
 
-CRATES = ("flakeline-core", "flakeline", "flakeline-cli")
+CRATES = ("flakeline-core", "flakeline", "flakeline-files", "flakeline-cli")
 
 
 def crates(release: Release) -> None:

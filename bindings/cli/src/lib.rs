@@ -6,7 +6,8 @@ mod options;
 mod output;
 mod progress;
 mod report;
-mod zone;
+mod signals;
+mod time_options;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -21,13 +22,18 @@ use report::{Failure, Report};
 /// Runs a command line, whose first item is the program's name, and returns its exit status:
 /// 0 if clean, 1 for findings or bad rows, 2 if it could not run.
 ///
-/// It never ends the process, and has flushed its output when it returns.
+/// It has flushed its output when it returns. `new` takes over Ctrl-C and SIGTERM, so the process
+/// should then exit.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     let report = Report::default();
-    let outcome = match Cli::try_parse_from(args) {
+    let args: Vec<_> = args.into_iter().collect();
+    let outcome = match Cli::try_parse_from(&args) {
         Ok(cli) => catch_unwind(AssertUnwindSafe(|| cli.run(&report)))
             .unwrap_or_else(|_| Err(Error::new(ErrorCode::Internal).into())),
         Err(usage) if usage.use_stderr() => {
+            // clap quotes arguments, or pieces of them, so its message is made from safe copies.
+            let safe = args.iter().map(|arg| report::safe(&arg.to_string_lossy()));
+            let usage = Cli::try_parse_from(safe).err().unwrap_or(clap::Error::new(usage.kind()));
             // There is nowhere left to report a failure of standard error.
             let _ = usage.print();
             return report::COULD_NOT_RUN;

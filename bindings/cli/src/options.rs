@@ -3,7 +3,7 @@
 use std::env;
 use std::num::IntErrorKind;
 
-use flakeline::{Encoding, IdOptions, Layout, Syntax, Timestamp, parse_timestamp};
+use flakeline::{Encoding, IdOptions, Layout};
 
 use crate::report::{At, Failure, Result, excerpt};
 
@@ -12,7 +12,7 @@ const LAYOUT_VARIABLE: &str = "FLAKELINE_LAYOUT";
 #[derive(clap::Args)]
 pub struct LayoutOption {
     /// A preset's name or a layout's text; `flakeline layout` lists the presets
-    #[arg(short, long, env = LAYOUT_VARIABLE)]
+    #[arg(short, long, env = LAYOUT_VARIABLE, hide_env_values = true)]
     layout: Option<String>,
 }
 
@@ -29,7 +29,12 @@ impl LayoutOption {
     }
 
     pub fn required(&self) -> Result<Layout> {
-        self.optional()?.ok_or_else(|| {
+        self.or(None)
+    }
+
+    /// `linked` is the layout that the input's links have.
+    pub fn or(&self, linked: Option<Layout>) -> Result<Layout> {
+        self.optional()?.or(linked).ok_or_else(|| {
             Failure::new(format!(
                 "there is no default layout; give --layout or set {LAYOUT_VARIABLE}"
             ))
@@ -52,8 +57,8 @@ impl EncodingOption {
 
 #[derive(clap::Args)]
 pub struct PoolOptions {
-    /// file:///folder, postgres://, redis:// or rediss:// [default: files in the user's state folder]
-    #[arg(long, value_name = "URL", env = "FLAKELINE_STORE", hide_env_values = true)]
+    /// file:///folder, postgres://, redis:// or rediss://; file: alone is the user's state folder [env: FLAKELINE_STORE]
+    #[arg(long, value_name = "URL")]
     pub store: Option<String>,
 
     /// The pool's name [default: shared by all layouts that can make the same IDs]
@@ -78,14 +83,6 @@ pub fn given<O, T>(options: O, value: Option<T>, set: impl FnOnce(O, T) -> O) ->
     match value {
         Some(value) => set(options, value),
         None => options,
-    }
-}
-
-/// Reads RFC 3339, or an integer, which is Unix milliseconds whatever its size.
-pub fn instant(text: &[u8], syntax: Syntax) -> flakeline::Result<Timestamp> {
-    match integer(text) {
-        Some(unix_ms) => Timestamp::from_unix_ms(unix_ms.try_into().unwrap_or(i64::MAX)),
-        None => parse_timestamp(text, syntax),
     }
 }
 

@@ -4,6 +4,10 @@ use std::cell::Cell;
 use std::fmt::{self, Display};
 use std::io::{self, Write};
 
+pub use flakeline_files::excerpt;
+use flakeline_files::{Problem, Setting, hide_passwords};
+
+use crate::output::printable;
 use crate::progress::Progress;
 
 pub const COULD_NOT_RUN: u8 = 2;
@@ -16,7 +20,7 @@ pub enum Failure {
     /// The cause and the remedy.
     Message(String),
     /// A row that is past a limit of the whole input, so no later row can be read either.
-    Limit(&'static str),
+    Limit(String),
     /// Standard output failed, which ends any command.
     Write(io::Error),
 }
@@ -26,10 +30,17 @@ impl Failure {
         Self::Message(message.to_string())
     }
 
+    /// For a problem that no later row can escape.
+    pub fn limit(problem: Problem) -> Self {
+        Self::Limit(problem.to_string())
+    }
+
     /// Says where the failure is, such as an option or a line.
     pub fn at(self, place: impl Display) -> Self {
         match self {
-            Self::Message(message) => Self::Message(format!("{place}: {message}")),
+            Self::Message(message) => {
+                Self::Message(format!("{}: {message}", safe(&place.to_string())))
+            }
             Self::Limit(_) | Self::Write(_) => self,
         }
     }
@@ -38,6 +49,20 @@ impl Failure {
 impl From<flakeline::Error> for Failure {
     fn from(error: flakeline::Error) -> Self {
         Self::Message(format!("{}: {error}", error.code()))
+    }
+}
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Self {
+        let remedy = problem.setting.map_or("", |setting| match setting {
+            Setting::Column => "; choose with --column",
+            Setting::Header => "; give --no-header if it is a row",
+            Setting::Quotes => "; --quotes or --no-quotes says how to read quotes",
+            Setting::Layout => "; see --layout",
+            Setting::Zone => "; or give --zone",
+            Setting::Unit => "; give --unit s|ms|us|ns",
+        });
+        Self::Message(format!("{problem}{remedy}"))
     }
 }
 
@@ -51,7 +76,7 @@ impl Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Message(message) => f.write_str(message),
-            Self::Limit(message) => write!(f, "input_too_long: {message}"),
+            Self::Limit(message) => f.write_str(message),
             Self::Write(error) => write!(f, "cannot write the output: {error}"),
         }
     }
@@ -79,7 +104,7 @@ impl Report {
     /// Tells the user something that leaves the exit status alone.
     pub fn note(&self, message: impl Display) {
         // One write keeps the line whole. Nothing can be done if standard error fails.
-        let line = format!("flakeline: {message}\n");
+        let line = format!("flakeline: {}\n", safe(&message.to_string()));
         let _ = self.progress.suspend(|| io::stderr().write_all(line.as_bytes()));
     }
 
@@ -113,12 +138,7 @@ impl Report {
     }
 }
 
-/// The start of a user's text, in quotes and safe to show on a terminal.
-pub fn excerpt(text: &[u8]) -> String {
-    const MAX_CHARS: usize = 48;
-    let text = String::from_utf8_lossy(text);
-    match text.char_indices().nth(MAX_CHARS) {
-        Some((end, _)) => format!("{:?}...", &text[..end]),
-        None => format!("{text:?}"),
-    }
+/// Text with no password in it, and nothing that a terminal would act on.
+pub fn safe(text: &str) -> String {
+    printable(hide_passwords(text).as_bytes())
 }

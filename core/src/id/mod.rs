@@ -18,7 +18,7 @@ pub(crate) use encoding::plain_decimal;
 pub use encoding::{IdText, format_id, parse_id};
 pub use layout::{Capacity, Field, Layout};
 pub use parts::Parts;
-pub use preset::{Guess, guess_layouts, presets};
+pub use preset::{Guess, SMALLEST_PRESET_ID, guess_layouts, presets};
 
 use crate::error::{Error, ErrorCode, Result};
 

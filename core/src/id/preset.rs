@@ -25,7 +25,7 @@ const YEAR_2003: i64 = 1_041_379_200_000;
 const YEAR_2016: i64 = 1_451_606_400_000;
 
 #[rustfmt::skip]
-static PRESETS: [Preset; 13] = [
+static PRESETS: [Preset; 16] = [
     preset("twitter", 1288834974657, 1, &[(b"time", 41), (b"datacenter", 5), (b"worker", 5), (b"sequence", 12)]),
     preset("classic", 1288834974657, 1, &[(b"time", 41), (b"worker", 10), (b"sequence", 12)]),
     preset("discord", 1420070400000, 1, &[(b"time", 42), (b"worker", 5), (b"process", 5), (b"sequence", 12)]),
@@ -39,7 +39,15 @@ static PRESETS: [Preset; 13] = [
     preset("cosid", 1577203200000, 1, &[(b"time", 41), (b"machine", 10), (b"sequence", 12)]),
     preset("baidu", 1463673600000, 1000, &[(b"time", 28), (b"worker", 22), (b"sequence", 13)]),
     preset("js-safe", 1735689600000, 1, &[(b"time", 41), (b"worker", 4), (b"sequence", 8)]),
+    preset("yitter", 1582136402000, 1, &[(b"time", 41), (b"worker", 6), (b"sequence", 6)]),
+    preset("yitter-dotnet", 1582165202020, 1, &[(b"time", 41), (b"worker", 6), (b"sequence", 6)]),
+    preset("shardingsphere", 1477958400000, 1, &[(b"time", 41), (b"worker", 10), (b"sequence", 12)]),
 ];
+
+/// A smaller number is a count, or an ID from before its service had this layout: the last such
+/// tweet is about 3 × 10^10. Every preset dates it within five hours of its epoch.
+#[doc(hidden)]
+pub const SMALLEST_PRESET_ID: Id = Id(1 << 36);
 
 /// Every preset's name and layout.
 pub fn presets() -> impl Iterator<Item = (&'static str, &'static Layout)> + Clone {
@@ -57,9 +65,9 @@ pub struct Guess {
 }
 
 /// Each preset that dates `id` between its launch and `now`, inclusive. An ID does not say which
-/// layout made it, so this never picks one.
+/// layout made it, so this never picks one. A number below 2^36 is too small to hold a time, and has none.
 pub fn guess_layouts(id: Id, now: Timestamp) -> impl Iterator<Item = Guess> {
-    PRESETS.iter().filter_map(move |preset| {
+    PRESETS.iter().filter(move |_| id >= SMALLEST_PRESET_ID).filter_map(move |preset| {
         let parts = preset.layout.decode(id).ok()?;
         (preset.launch_ms..=now.0)
             .contains(&parts.unix_ms())

@@ -135,6 +135,14 @@ impl Lifecycle {
             .filter_map(|name| str::from_utf8(name).ok())
     }
 
+    /// The verdict on each of [`Self::states`], for the current one's index among them.
+    #[doc(hidden)]
+    pub fn verdicts(&self, current: Option<usize>) -> impl Iterator<Item = Verdict> {
+        let row = current.map_or(0, |index| index + 1);
+        let cells = split(&self.0).and_then(|(_, count, cells)| cells.chunks(count).nth(row));
+        cells.into_iter().flatten().map(|cell| VERDICTS[usize::from(*cell)])
+    }
+
     /// The lifecycle as plain bytes, for Flakeline's own bindings. It is not a stored format.
     #[doc(hidden)]
     pub fn table(&self) -> &[u8] {

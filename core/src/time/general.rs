@@ -13,6 +13,39 @@ struct Reader<'a> {
 
 #[inline(never)]
 pub(super) fn parse(text: &[u8], syntax: Syntax) -> Result<Timestamp> {
+    read(text, syntax).map_err(|error| match (error.code(), error.position()) {
+        (Code::TimestampSyntax, Some(at)) => {
+            near_miss(text, at).map_or(error, |note| error.note(note))
+        }
+        _ => error,
+    })
+}
+
+/// Names a form that a common tool prints, from where the text leaves RFC 3339.
+#[cold]
+fn near_miss(text: &[u8], at: usize) -> Option<&'static str> {
+    let (before, rest) = text.split_at_checked(at)?;
+    Some(match (before, rest) {
+        ([], [b'A'..=b'Z', b'a'..=b'z', b'a'..=b'z', b' ' | b',', ..]) => {
+            "write the date in digits, as 2025-03-04"
+        }
+        _ if at == 4 && text.iter().all(u8::is_ascii_digit) => "this is a number, not a date",
+        (_, [b'0'..=b'9', ..]) if at == 4 => {
+            "ISO 8601's basic form needs - and : between its parts"
+        }
+        (_, []) if at == 10 => "a date alone needs a time and a zone",
+        (_, [] | [b'Z' | b'+' | b'-', ..]) if at == 16 => "the seconds are missing",
+        (_, [b',', b'0'..=b'9', ..]) if at == 19 => "a fraction follows a point, not a comma",
+        _ if at < 19 => return None,
+        ([.., b'+' | b'-', _, _], [] | [b'0'..=b'9', ..]) => "write the offset as +HH:MM",
+        ([.., b'+' | b'-', _, _, b':', _, _], [b':', ..]) => "an offset cannot have seconds",
+        (_, [b'[', ..]) => "remove the zone's name in brackets",
+        (_, [b' ', _, ..]) => "end with Z or +HH:MM, with no space or zone's name",
+        _ => return None,
+    })
+}
+
+fn read(text: &[u8], syntax: Syntax) -> Result<Timestamp> {
     if matches!(text.first(), Some(b'"' | b'\'')) {
         return Err(Error::at(Code::TimestampQuoted, 0));
     }

@@ -2,7 +2,7 @@
 
 use flakeline::{HybridStamp, LamportStamp, VectorClock, format_timestamp};
 
-use crate::input::{Subject, Values};
+use crate::input::Values;
 use crate::output::{Column, Format, Output, Value};
 use crate::report::{At, Report, Result};
 
@@ -64,7 +64,7 @@ enum Action {
 impl Args {
     pub fn run(self, format: Format, report: &Report) -> Result {
         let write = |clock: VectorClock| {
-            Output::record(format, &[("clock", Value::Json(&clock.to_json()))])
+            Output::record(format, &[("clock", Value::Json(clock.to_json().as_bytes()))])
         };
         match self.action {
             Action::Compare { clock, other } => {
@@ -90,30 +90,36 @@ fn vector(json: &str, number: usize) -> Result<VectorClock> {
 }
 
 /// A node's name may end in any character, so nothing is trimmed from a stamp.
-fn stamp_subject(is_valid: &dyn Fn(&[u8]) -> bool) -> Subject<'_> {
-    Subject { column: "stamp", is_valid, verbatim: true }
-}
+const VERBATIM: bool = true;
 
 fn lamport(stamps: &Values, format: Format, report: &Report) -> Result {
     Output::stream(format, Column::all(&["counter", "node"]), stamps.is_live(), |out| {
-        stamps.for_each(&stamp_subject(&|text| LamportStamp::parse(text).is_ok()), report, |text| {
-            let stamp = LamportStamp::parse(text)?;
-            out.row(&[Value::Number(stamp.counter().into()), Value::Text(stamp.node())])
-        })
+        stamps.for_each(
+            stamps.query("stamp", VERBATIM, |text| LamportStamp::parse(text).is_ok()),
+            report,
+            |text| {
+                let stamp = LamportStamp::parse(text)?;
+                out.row(&[Value::Number(stamp.counter().into()), Value::Text(stamp.node())])
+            },
+        )
     })
 }
 
 fn hybrid(stamps: &Values, format: Format, report: &Report) -> Result {
     let columns = Column::all(&["unix_ms", "timestamp", "counter", "node"]);
     Output::stream(format, columns, stamps.is_live(), |out| {
-        stamps.for_each(&stamp_subject(&|text| HybridStamp::parse(text).is_ok()), report, |text| {
-            let stamp = HybridStamp::parse(text)?;
-            out.row(&[
-                Value::Number(stamp.timestamp().unix_ms().into()),
-                Value::Text(&format_timestamp(stamp.timestamp())),
-                Value::Number(stamp.counter().into()),
-                Value::Text(stamp.node()),
-            ])
-        })
+        stamps.for_each(
+            stamps.query("stamp", VERBATIM, |text| HybridStamp::parse(text).is_ok()),
+            report,
+            |text| {
+                let stamp = HybridStamp::parse(text)?;
+                out.row(&[
+                    Value::Number(stamp.timestamp().unix_ms().into()),
+                    Value::Text(&format_timestamp(stamp.timestamp())),
+                    Value::Number(stamp.counter().into()),
+                    Value::Text(stamp.node()),
+                ])
+            },
+        )
     })
 }

@@ -1,10 +1,11 @@
 //! `flakeline compose`
 
-use flakeline::{Syntax, format_id};
+use flakeline::format_id;
 
 use crate::options::{self, EncodingOption, LayoutOption};
 use crate::output::{Format, Output, Value};
-use crate::report::{At, Result};
+use crate::report::Result;
+use crate::time_options::TimeOptions;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,12 +33,15 @@ pub struct Args {
 
     #[command(flatten)]
     encoding: EncodingOption,
+
+    #[command(flatten)]
+    times: TimeOptions,
 }
 
 impl Args {
     pub fn run(self, format: Format) -> Result {
         let (layout, encoding) = (self.layout.required()?, self.encoding.get()?);
-        let time = options::instant(self.time.as_bytes(), Syntax::General).at("--time")?;
+        let time = self.times.read(&self.time, "--time")?;
         let id = layout.compose(time, self.sequence, self.field)?;
         Output::record(format, &[("id", Value::Text(&format_id(id, encoding)))])
     }

@@ -2,13 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use flakeline::{
-    GenerateError, Id, IdGenerator, IdOptions, SegmentGenerator, SegmentOptions, format_id,
-};
+use flakeline::{Id, IdGenerator, IdOptions, SegmentGenerator, SegmentOptions, format_id};
 
 use crate::options::{self, EncodingOption, LayoutOption, PoolOptions, given};
 use crate::output::{Column, Format, Output, Value};
 use crate::report::{At, Result};
+use crate::signals::tidy_on_signal;
 
 /// Bounds the memory of a large count, and the gap that a closed pipe leaves.
 const BATCH: u64 = 65_536;
@@ -16,8 +15,8 @@ const BATCH: u64 = 65_536;
 const EXAMPLES: &str = "\
 Examples:
   flakeline new --layout twitter --slot 7
-  flakeline new --layout tsid --slots 8-15 --count 3 --encoding crockford32
-  flakeline new --counter invoices --start 1000";
+  flakeline new --layout tsid --slots 8-15 --store file: --count 3 --encoding crockford32
+  flakeline new --counter invoices --start 1000 --store file:";
 
 /// Generate IDs that never repeat, or numbers from a named counter
 #[derive(clap::Args)]
@@ -72,23 +71,29 @@ fn range(text: &str) -> std::result::Result<RangeInclusive<u64>, &'static str> {
     ends.ok_or("expected FIRST-LAST, such as 8-15")
 }
 
-type Take = Box<dyn Fn(usize) -> std::result::Result<Vec<Id>, GenerateError>>;
-
 impl Args {
     pub fn run(self, format: Format) -> Result {
         let encoding = self.encoding.get()?;
-        let take = self.counter.as_deref().map_or_else(|| self.ids(), |name| self.numbers(name))?;
-        Output::stream(format, Column::all(&["id"]), false, |out| {
-            for done in (0..self.count).step_by(BATCH as usize) {
-                for id in take(BATCH.min(self.count - done) as usize)? {
-                    out.row(&[Value::Text(&format_id(id, encoding))])?;
+        let write = |take: &dyn Fn(usize) -> Result<Vec<Id>>| {
+            Output::stream(format, Column::all(&["id"]), false, |out| {
+                for done in (0..self.count).step_by(BATCH as usize) {
+                    for id in take(BATCH.min(self.count - done) as usize)? {
+                        out.row(&[Value::Text(&format_id(id, encoding))])?;
+                    }
                 }
-            }
-            Ok(())
-        })
+                Ok(())
+            })
+        };
+        if let Some(name) = &self.counter {
+            let numbers = self.numbers(name)?;
+            return write(&|count| Ok(numbers.take(count)?.into_iter().map(Id).collect()));
+        }
+        let ids = self.ids()?;
+        // Closing gives the slot back. If that fails, its lease runs out instead.
+        tidy_on_signal(|| _ = ids.close(), || write(&|count| Ok(ids.take(count)?)))
     }
 
-    fn ids(&self) -> Result<Take> {
+    fn ids(&self) -> Result<IdGenerator> {
         let policy = self.on_rollback.as_deref().map(str::parse).transpose().at("--on-rollback")?;
         let options = given(self.pool.get(), self.slot, IdOptions::slot);
         let options = given(options, self.slots.clone(), IdOptions::slots);
@@ -96,18 +101,15 @@ impl Args {
         let options = given(options, self.open_timeout_ms, IdOptions::open_timeout_ms);
         let options =
             self.field.iter().fold(options, |options, (name, value)| options.field(name, *value));
-        let ids = IdGenerator::open(&self.layout.required()?, options)?;
-        Ok(Box::new(move |count| ids.take(count)))
+        Ok(IdGenerator::open(&self.layout.required()?, options)?)
     }
 
-    fn numbers(&self, name: &str) -> Result<Take> {
+    fn numbers(&self, name: &str) -> Result<SegmentGenerator> {
         // The count is known, so blocks of that size keep the gaps small.
         let step = self.count.clamp(1, BATCH);
         let options = SegmentOptions::new().step(step).max_step(step);
         let options = given(options, self.pool.store.as_deref(), SegmentOptions::store);
         let options = given(options, self.pool.timeout_ms, SegmentOptions::timeout_ms);
-        let numbers =
-            SegmentGenerator::open(name, given(options, self.start, SegmentOptions::start))?;
-        Ok(Box::new(move |count| Ok(numbers.take(count)?.into_iter().map(Id).collect())))
+        Ok(SegmentGenerator::open(name, given(options, self.start, SegmentOptions::start))?)
     }
 }

@@ -1,10 +1,9 @@
 //! `flakeline range`
 
-use flakeline::Syntax;
-
-use crate::options::{self, LayoutOption};
+use crate::options::LayoutOption;
 use crate::output::{Column, Format, Output, Value};
-use crate::report::{At, Report, Result};
+use crate::report::{Report, Result};
+use crate::time_options::TimeOptions;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,13 +28,16 @@ pub struct Args {
     /// Go past 2^63-1, where a BIGINT ends
     #[arg(long)]
     unsigned: bool,
+
+    #[command(flatten)]
+    times: TimeOptions,
 }
 
 impl Args {
     pub fn run(self, format: Format, report: &Report) -> Result {
         let layout = self.layout.required()?;
-        let start = options::instant(self.start.as_bytes(), Syntax::General).at("--start")?;
-        let end = options::instant(self.end.as_bytes(), Syntax::General).at("--end")?;
+        let start = self.times.read(&self.start, "--start")?;
+        let end = self.times.read(&self.end, "--end")?;
         let unsigned = layout.bounds_unsigned(start, end);
         let bounds = if self.unsigned { unsigned.clone() } else { layout.bounds(start, end) };
         Output::stream(format, Column::all(&["first", "last"]), false, |out| {

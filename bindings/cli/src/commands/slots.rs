@@ -42,6 +42,13 @@ impl Args {
         let columns = Column::all(&["slot", "clock_sequence", "holder", "expires_at", "ceiling"]);
         Output::stream(format, columns, false, |out| {
             slots.iter().try_for_each(|status| {
+                if let Some(damage) = &status.damage {
+                    report.finding(format_args!(
+                        "slot {}: {}: {damage}",
+                        status.slot,
+                        damage.code()
+                    ));
+                }
                 let [expires_at, ceiling] =
                     [status.expires_at, status.ceiling].map(|time| time.map(format_timestamp));
                 out.row(&[

@@ -1,20 +1,22 @@
 //! `flakeline time`
 
-use flakeline::{Syntax, format_timestamp};
+use flakeline::format_timestamp;
+use flakeline_files::TimeReader;
 
-use crate::input::{Subject, Values};
+use crate::input::Values;
 use crate::output::{Column, Format, Output, Value};
 use crate::report::{Report, Result};
-use crate::zone::ZoneOption;
+use crate::time_options::TimeOptions;
 
 const EXAMPLES: &str = "\
 Examples:
   flakeline time 1741064767120 -250
   flakeline time 2025-03-04T08:06:07.120999+03:00
+  flakeline time --unit s 1741064767
   flakeline time --zone Europe/Berlin \"2025-03-04 06:06:07.120\"
   echo 2025-03-04T05:06:07.120Z | flakeline time --strict --format json";
 
-/// Convert between RFC 3339 and Unix milliseconds; an integer is never read as seconds
+/// Convert times, as tools print them, to Unix milliseconds and RFC 3339
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("values", |arg| arg.value_name("TIME")))]
 pub struct Args {
@@ -23,7 +25,7 @@ pub struct Args {
     strict: bool,
 
     #[command(flatten)]
-    zone: ZoneOption,
+    options: TimeOptions,
 
     #[command(flatten)]
     times: Values,
@@ -31,20 +33,15 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, format: Format, report: &Report) -> Result {
-        let syntax = if self.strict { Syntax::Strict } else { Syntax::General };
-        let zone = self.zone.get()?;
-        let subject = Subject {
-            column: "timestamp",
-            is_valid: &|text| zone.instant(text, syntax).is_ok(),
-            verbatim: self.strict,
-        };
+        let reader = TimeReader { strict: self.strict, ..self.options.reader()? };
+        let query = self.times.query("timestamp", self.strict, |cell| reader.is_time(cell));
         Output::stream(
             format,
             Column::all(&["unix_ms", "timestamp"]),
             self.times.is_live(),
             |out| {
-                self.times.for_each(&subject, report, |text| {
-                    let time = zone.instant(text, syntax)?;
+                self.times.for_each(query, report, |text| {
+                    let time = reader.read(text)?;
                     out.row(&[
                         Value::Number(time.unix_ms().into()),
                         Value::Text(&format_timestamp(time)),

@@ -1,7 +1,7 @@
 //! Kafka keys. One byte more or less makes another key, so none is tidied: the user is told instead.
 
-use super::cell::bare;
-use super::header::DELIMITERS;
+use flakeline_files::{DELIMITERS, bare};
+
 use crate::report::{Failure, Report, Result, excerpt};
 
 /// Checks the keys of a file, and says each kind of doubt once.

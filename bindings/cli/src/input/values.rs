@@ -1,19 +1,12 @@
 //! The arguments of a command that reads one value a row.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
 
-use super::{Heading, IsValid, Query, Whole, is_stdin, key, lines, read};
+use flakeline::{Encoding, Layout};
+use flakeline_files::{Heading, Input, Query, Value, Whole, read_lines, read_value};
+
+use super::{FileOptions, key};
 use crate::report::{Failure, Report, Result, excerpt};
-
-/// The kind of value that a command reads.
-pub struct Subject<'a> {
-    /// The column to use unless `--column` names another.
-    pub column: &'static str,
-    pub is_valid: IsValid<'a>,
-    /// As in [`Query`].
-    pub verbatim: bool,
-}
 
 #[derive(clap::Args)]
 pub struct Values {
@@ -21,78 +14,97 @@ pub struct Values {
     #[arg(allow_negative_numbers = true, conflicts_with_all = ["file", "column"])]
     values: Vec<OsString>,
 
-    /// Read CSV, TSV, a plain list, JSON Lines or a JSON array
-    #[arg(short, long)]
-    file: Option<PathBuf>,
-
-    /// The column or JSON key to read, if there are several
+    /// The column to read, if there are several: a name, a path such as author.id, or a position from 1
     #[arg(short, long)]
     column: Option<String>,
+
+    #[command(flatten)]
+    file: FileOptions,
 }
 
 impl Values {
-    /// Whether the values come from standard input, where the next may be long in coming.
     pub fn is_live(&self) -> bool {
-        self.values.is_empty() && is_stdin(self.file.as_deref())
+        self.values.is_empty() && self.file.is_live()
     }
 
-    /// The name of the column to read.
-    pub fn column<'a>(&'a self, subject: &Subject<'_>) -> &'a str {
-        self.column.as_deref().unwrap_or(subject.column)
+    pub fn column(&self) -> Option<&str> {
+        self.column.as_deref()
     }
 
-    /// Visits each value, for a command that writes as it reads. One that `visit` refuses is
-    /// reported with its place, and the rest go on.
+    /// Asks for `--column`, or else for `default`.
+    pub fn query<'a>(
+        &'a self,
+        default: &'a str,
+        verbatim: bool,
+        is_value: impl Fn(&[u8]) -> bool + 'a,
+    ) -> Query<'a> {
+        Query {
+            names: vec![self.column().unwrap_or(default)],
+            optional: &[],
+            is_default: self.column.is_none(),
+            is_value: Some(Box::new(is_value)),
+            verbatim,
+        }
+    }
+
+    pub fn open<'a>(&'a self, query: Query<'a>, report: &'a Report) -> Result<Opened<'a>> {
+        let open = || {
+            Input::open(self.file.source(report)?, self.file.options(), query)
+                .map_err(|problem| self.file.failure(problem))
+        };
+        Ok(Opened { input: self.values.is_empty().then(open).transpose()?, values: self, report })
+    }
+
+    /// Visits each value that is not null, for a command that writes as it reads. One that `visit`
+    /// refuses is reported with its place, and the rest go on.
     pub fn for_each(
         &self,
-        subject: &Subject<'_>,
+        query: Query<'_>,
         report: &Report,
         mut visit: impl FnMut(&[u8]) -> Result,
     ) -> Result {
         report.progress.give_way_to_rows();
-        self.for_each_row(subject, report, |_, value, _| {
-            visit(value).map_err(|failure| failure.at(excerpt(value)))
-        })?;
-        Ok(())
+        let read = self.open(query, report)?.read(|_, value, _| match value {
+            Some(value) => visit(value).map_err(|failure| failure.at(excerpt(value))),
+            None => Ok(()),
+        });
+        read.map(drop)
     }
 
-    /// Visits each value with its line, or its number among the arguments, and all of its row.
-    pub fn for_each_row(
+    /// Visits each argument, or each line that is not empty, exactly as it is.
+    pub fn for_each_line(
         &self,
-        subject: &Subject<'_>,
         report: &Report,
-        mut visit: impl FnMut(u64, &[u8], Whole<'_>) -> Result,
-    ) -> Result<Option<Heading>> {
+        mut visit: impl FnMut(u64, &[u8]) -> Result,
+    ) -> Result {
         if !self.values.is_empty() {
-            self.for_each_argument(report, |number, value| visit(number, value, Whole::Lone))?;
-            return Ok(None);
+            return self.for_each_argument(report, visit);
         }
-        let query = Query {
-            names: &[self.column(subject)],
-            optional: &[],
-            or_only_column: self.column.is_none().then_some(subject.is_valid),
-            verbatim: subject.verbatim,
-        };
-        read(self.file.as_deref(), &query, report, &mut |line, cells, whole| {
-            visit(line, cells[0], whole)
+        report.progress.give_way_to_rows();
+        let source = self.file.source(report)?;
+        self.file.read(report, |tally| {
+            read_lines(source, &mut |event| {
+                tally.take(event, |line, row, _| visit(line, row.cells[0]))
+            })
         })
     }
 
     /// Visits each value as a Kafka key: a whole argument, a whole line, or a cell of `--column`.
     pub fn for_each_key(&self, report: &Report, mut visit: impl FnMut(&str) -> Result) -> Result {
-        if !self.values.is_empty() {
-            return self.for_each_argument(report, |_, value| visit(key::text(value)?));
+        let mut keys = key::Keys::new(report);
+        match self.column() {
+            _ if !self.values.is_empty() => {
+                self.for_each_argument(report, |_, value| visit(key::text(value)?))
+            }
+            None => self.for_each_line(report, |line, text| visit(keys.whole_line(line, text)?)),
+            Some(column) => {
+                report.progress.give_way_to_rows();
+                let query = Query { names: vec![column], verbatim: true, ..Query::default() };
+                self.open(query, report)?
+                    .read(|line, cell, _| visit(keys.cell(line, cell.unwrap_or_default())?))
+                    .map(drop)
+            }
         }
-        report.progress.give_way_to_rows();
-        let (file, mut keys) = (self.file.as_deref(), key::Keys::new(report));
-        let Some(column) = self.column.as_deref() else {
-            return lines(file, report, &mut |line, cells, _| {
-                visit(keys.whole_line(line, cells[0])?)
-            });
-        };
-        let query = Query { names: &[column], optional: &[], or_only_column: None, verbatim: true };
-        read(file, &query, report, &mut |line, cells, _| visit(keys.cell(line, cells[0])?))?;
-        Ok(())
     }
 
     fn for_each_argument(
@@ -109,5 +121,47 @@ impl Values {
             }
         }
         Ok(())
+    }
+}
+
+/// The arguments, or an input whose sample has been read.
+pub struct Opened<'a> {
+    values: &'a Values,
+    input: Option<Input<'a>>,
+    report: &'a Report,
+}
+
+impl Opened<'_> {
+    /// The layout of the service that the first value links to, if it is a link or mention.
+    pub fn linked_layout(&self) -> Option<Layout> {
+        let first = match &self.input {
+            Some(input) => {
+                let name = input.chosen().ok()?;
+                input.columns().iter().find(|column| column.name == name)?.example.as_bytes()
+            }
+            None => self.values.values[0].as_encoded_bytes(),
+        };
+        let Ok(Value::Link(link)) = read_value(first, Encoding::Decimal) else { return None };
+        link.preset.parse().ok()
+    }
+
+    /// Visits each value, or `None` for a null, with its line or its number among the arguments, and all of its row.
+    pub fn read(
+        self,
+        mut visit: impl FnMut(u64, Option<&[u8]>, Whole<'_>) -> Result,
+    ) -> Result<Option<Heading>> {
+        let Some(input) = self.input else {
+            self.values.for_each_argument(self.report, |number, value| {
+                visit(number, Some(value), Whole::Lone)
+            })?;
+            return Ok(None);
+        };
+        self.values.file.read(self.report, |tally| {
+            input.read(&mut |event| {
+                tally.take(event, |line, row, is_null| {
+                    visit(line, (!is_null).then_some(row.cells[0]), row.whole)
+                })
+            })
+        })
     }
 }

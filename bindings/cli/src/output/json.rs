@@ -50,9 +50,9 @@ fn write(out: &mut Stdout, value: Value<'_>) -> io::Result<()> {
         Value::Text(text) => Ok(serde_json::to_writer(out, text)?),
         Value::Kept(cell) => Ok(serde_json::to_writer(out, &String::from_utf8_lossy(cell))?),
         // JSON has no line break inside a string, so each one is only layout.
-        Value::Json(json) => {
-            json.lines().try_for_each(|line| out.write_all(line.trim_ascii().as_bytes()))
-        }
+        Value::Json(json) => String::from_utf8_lossy(json)
+            .lines()
+            .try_for_each(|line| out.write_all(line.trim_ascii().as_bytes())),
         Value::Fields(fields) => object(out, fields.iter(), |out, (name, number)| {
             serde_json::to_writer(&mut *out, name)?;
             out.write_all(b":")?;

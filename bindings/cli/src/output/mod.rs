@@ -9,6 +9,7 @@ use std::io::{self, BufWriter, IsTerminal, StdoutLock};
 use flakeline::{Id, Timestamp, format_timestamp};
 
 use crate::report::{Failure, Result};
+pub use table::printable;
 
 const BUFFER_BYTES: usize = 64 << 10;
 
@@ -35,7 +36,7 @@ pub enum Value<'a> {
     /// A cell of the user's own table: text in any encoding, which may be a number.
     Kept(&'a [u8]),
     /// Text that is already JSON.
-    Json(&'a str),
+    Json(&'a [u8]),
     /// An object in JSON. Elsewhere `a=1 b=2`, unless its column is spread.
     Fields(&'a [(&'a str, u32)]),
 }
@@ -110,7 +111,8 @@ fn flatten(columns: &[Column], values: &[Value<'_>], mut write: impl FnMut(Cell<
             Value::Number(number) => write(Cell::Plain(decimal(&mut digits, number))),
             Value::Id(id) => write(Cell::Plain(digits.format(id.0).as_bytes())),
             Value::Time(time) => write(Cell::Plain(format_timestamp(time).as_ref())),
-            Value::Text(text) | Value::Json(text) => write(Cell::Text(text.as_bytes())),
+            Value::Text(text) => write(Cell::Text(text.as_bytes())),
+            Value::Json(json) => write(Cell::Text(json)),
             Value::Kept(cell) => write(Cell::Kept(cell)),
             Value::Fields(fields) if column.spread.is_some() => {
                 for &(_, value) in fields {

@@ -79,13 +79,17 @@ impl Sink for Table {
     }
 }
 
-/// Escapes what would break a line or command a terminal, as JSON does. A byte that is not UTF-8
+fn is_direction(c: char) -> bool {
+    matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Escapes what would break a line, reverse its text or command a terminal, as JSON does. A byte that is not UTF-8
 /// is written like `\xff`.
-fn printable(text: &[u8]) -> String {
+pub fn printable(text: &[u8]) -> String {
     let mut shown = String::with_capacity(text.len());
     for chunk in text.utf8_chunks() {
         for c in chunk.valid().chars() {
-            if c.is_control() {
+            if c.is_control() || is_direction(c) {
                 shown += &format!("\\u{:04x}", u32::from(c));
             } else {
                 shown.push(c);

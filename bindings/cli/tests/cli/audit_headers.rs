@@ -96,7 +96,7 @@ fn a_line_that_is_no_message_is_reported_and_the_rest_are_read() {
         ("{\"offset\":1,\"payl", 1, "invalid JSON"),
         ("{\"offset\":1,\"headers\":[\"a\"]}", 1, "no value"),
         ("{\"order\":1}", 1, "kcat -J"),
-        ("% Reached end of topic t [0] at offset 1", 0, "kcat's log"),
+        ("% Reached end of topic t [0] at offset 1", 0, "a remark"),
     ] {
         let input = format!("{line}\r\n\r\n{}", message(0, 4, 3, 7));
         assert_eq!(rows(&pipe(input, AUDIT).says(status, &["line 1: ", cause]))[0]["messages"], 1);
@@ -111,6 +111,5 @@ fn a_first_line_that_is_cut_or_a_table_of_something_else_is_reported() {
         rows(&pipe(format!("{cut}{whole}"), AUDIT).says(1, &["line 1: "]))[0]["messages"],
         1
     );
-    pipe("order,at\na,1\n", AUDIT)
-        .says(1, &["line 1: \"order,at\" is not a message", "created-at"]);
+    pipe("order,at\na,1\n", AUDIT).says(2, &["not messages", "created-at"]);
 }

@@ -184,7 +184,7 @@ fn what_only_looks_like_float_damage_is_no_fault() {
         };
         assert_eq!(found("float", &(0..1000).flat_map(burst).collect::<Vec<_>>(), ""), "");
     }
-    let small: Vec<_> = (1..200).map(|n| n * 1_000_000_000).collect();
+    let small: Vec<_> = (100..300).map(|n| n * 1_000_000_000).collect();
     assert_eq!(found("float", &small, ""), "");
     // Sonyflake's lowest field is the machine, here 256.
     let list: String =

@@ -128,7 +128,7 @@ fn range_fits_a_bigint_unless_unsigned() {
 
 #[test]
 fn layout_lists_presets_and_describes_one() {
-    assert_eq!(run("layout --format json").clean().lines().count(), 13);
+    assert_eq!(run("layout --format json").clean().lines().count(), 16);
     let twitter = record("layout Twitter");
     assert_eq!(
         twitter["layout"],

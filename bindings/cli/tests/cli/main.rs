@@ -3,6 +3,7 @@
 mod audit_headers;
 mod audit_ids;
 mod audit_order;
+mod cases;
 mod clock;
 mod generate;
 mod help;

@@ -21,12 +21,16 @@ fn each_format_has_its_exact_shape() {
         "id,unix_ms,timestamp,sequence,worker,process\n\
          175928847299117063,1462015105796,2016-04-30T11:18:25.796Z,7,1,0\n"
     );
-    assert!(run("decode -l mastodon 1 --format json").clean().ends_with(",\"fields\":{}}\n"));
+    assert!(
+        run("decode -l mastodon 114102348578000000 --format json")
+            .clean()
+            .ends_with(",\"fields\":{}}\n")
+    );
 }
 
 #[test]
 fn a_field_cannot_take_another_columns_name() {
-    let rows = run("decode -l epoch=0,tick=1ms,time:41,id:4 1 --format csv").clean();
+    let rows = run("decode -l epoch=0,tick=1ms,time:41,id:4 17 --format csv").clean();
     assert!(rows.starts_with("id,unix_ms,timestamp,sequence,fields.id\n"));
 }
 
@@ -87,9 +91,14 @@ fn rows_come_out_before_the_input_ends() {
         let mut decode = command(&format!("decode -l twitter --format {format}"));
         let mut child = decode.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         // Few enough bytes to fit a pipe, and enough rows to fill the output's buffer.
-        child.stdin.as_mut().unwrap().write_all("7\n".repeat(2000).as_bytes()).unwrap();
+        child
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all("1050118621198921728\n".repeat(2000).as_bytes())
+            .unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
-        assert!(lines.nth(1).unwrap().unwrap().contains("2010-11-04T01:42:54.657Z"));
+        assert!(lines.nth(1).unwrap().unwrap().contains("2018-10-10T20:19:24.211Z"));
         drop(child.stdin.take());
         assert_eq!(lines.count(), if format == "json" { 1998 } else { 1999 });
         assert!(child.wait().unwrap().success());

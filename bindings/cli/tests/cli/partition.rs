@@ -13,7 +13,7 @@ fn keys_are_placed_from_arguments_lists_and_columns() {
     for input in
         ["k\n\"abc\"\n21\n", "Keys\n\nx;K\n1;\"abc\"\n2;21", "{\"k\":\"\\u0061bc\"}\n{\"k\":21}"]
     {
-        assert_eq!(pipe(input, &format!("{PLACE} --column k")).clean(), both, "{input}");
+        assert_eq!(pipe(input, &format!("{PLACE} --column k")).says(0, &[]), both, "{input}");
     }
 }
 

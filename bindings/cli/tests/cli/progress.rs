@@ -28,9 +28,9 @@ fn screen(args: &str, stderr_is_terminal: bool, stdout_is_terminal: bool) -> Str
         .unwrap();
     let mut stdin = child.stdin.take().unwrap();
     // More than a pipe holds, so the command has begun to read when this returns.
-    stdin.write_all(format!("1\n{}\n", " ".repeat(1 << 18)).as_bytes()).unwrap();
+    stdin.write_all(format!("1050118621198921728\n{}\n", " ".repeat(1 << 18)).as_bytes()).unwrap();
     std::thread::sleep(Duration::from_millis(600));
-    stdin.write_all(b"x\n2\n").unwrap();
+    stdin.write_all(b"x\n1896789227446759429\n").unwrap();
     drop(stdin);
     let mut shown = child.wait_with_output().unwrap().stderr;
     if stderr_is_terminal {

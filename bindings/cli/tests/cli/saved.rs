@@ -61,7 +61,11 @@ fn result(args: &str, input: &[u8]) -> (i32, Vec<Value>) {
     let (piped, named) =
         (pipe(input, &args), outcome(command(&args).arg("--file").arg(file.path())));
     assert_eq!((piped.status, &piped.stdout), (named.status, &named.stdout));
-    assert!(!piped.stderr.contains("line "), "{args}: {}", piped.stderr);
+    assert!(
+        piped.stderr.lines().all(|line| !line.contains("line ") || line.ends_with("a title")),
+        "{args}: {}",
+        piped.stderr
+    );
     let row = |line: &str| {
         let mut row: serde_json::Map<_, _> = serde_json::from_str(line).unwrap();
         row = row.into_iter().map(|(key, value)| (key.to_lowercase(), value)).collect();
@@ -154,7 +158,7 @@ fn an_endless_line_is_refused_as_soon_as_it_passes_the_limit() {
         let taken = (0..mib + 2).take_while(|_| stdin.write_all(&block).is_ok()).count();
         drop(stdin);
         let output = child.wait_with_output().unwrap();
-        let cause = format!("line 1: input_too_long: the row is longer than {mib} MiB");
+        let cause = format!("input_too_long: line 1: the row is longer than {mib} MiB");
         assert!(String::from_utf8_lossy(&output.stderr).contains(&cause), "{args}");
         assert_eq!((output.status.code(), taken), (Some(2), mib), "{args}");
     }

@@ -1,13 +1,12 @@
 //! `flakeline audit headers`
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::path::PathBuf;
 
-use flakeline::{Anomaly, ChainOptions, Timing, read_headers};
-use hdrhistogram::Histogram;
+use flakeline::{Anomaly, ChainOptions};
+use flakeline_files::audit::headers::{Distribution, FIGURES, STATISTICS, Summary};
+use flakeline_files::{Message, read_messages};
 
-use crate::input::{is_stdin, kcat};
+use crate::input::FileOptions;
 use crate::output::{Column, Format, Output, Value};
 use crate::report::{Failure, Report, Result};
 
@@ -18,18 +17,17 @@ Examples:
 
 Make the dump with: kcat -C -b BROKER -t TOPIC -e -J";
 
+const FILE: &str = "The output of kcat -J, rpk, kafka-console-consumer or Kafka UI, or a table with a column for each header [default: standard input]";
+
 const COLUMNS: [&str; 9] =
     ["code", "line", "topic", "partition", "offset", "header", "raw", "value_ms", "detail"];
-const FIGURES: [&str; 3] = ["wait_ms", "processing_ms", "total_ms"];
-const STATISTICS: [&str; 4] = ["p50", "p95", "p99", "max"];
 
-/// Check the timing headers in the output of `kcat -J`, and give their percentiles
+/// Check the timing headers in a dump of Kafka messages, and give their percentiles
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("file", |arg| arg.help(FILE)))]
 pub struct Args {
-    /// The output of kcat -J, or a table with a column for each header [default: standard input]
-    #[arg(short, long)]
-    file: Option<PathBuf>,
+    #[command(flatten)]
+    file: FileOptions,
 
     /// Report a duration over this
     #[arg(long, value_name = "MS", default_value_t = ChainOptions::default().max_value_ms)]
@@ -45,31 +43,34 @@ impl Args {
         let options = ChainOptions::default()
             .with_max_value_ms(self.max_value_ms)
             .with_tolerance_ms(self.tolerance_ms);
-        let (file, mut summary) = (self.file.as_deref(), Summary::default());
-        Output::stream(format, Column::all(&COLUMNS), is_stdin(file), |out| {
-            kcat::read(file, report, |line, message| {
-                let timing = read_headers(message.headers.as_deref().unwrap_or_default(), options);
-                summary.add(&timing)?;
-                timing.anomalies.iter().try_for_each(|anomaly| {
+        let (source, mut summary) = (self.file.source(report)?, Summary::default());
+        Output::stream(format, Column::all(&COLUMNS), self.file.is_live(), |out| {
+            let mut check = |line, message: &Message<'_>| {
+                summary.add(message, options)?.anomalies.iter().try_for_each(|anomaly| {
                     report.set_found();
                     report.progress.give_way_to_rows();
-                    write(out, line, &message, anomaly)
+                    write(out, line, message, anomaly)
+                })
+            };
+            self.file.read(report, |tally| {
+                read_messages(source, self.file.options(), &mut |event| {
+                    tally.take(event, |line, message, _| check(line, &message))
                 })
             })
         })?;
         match format {
-            Format::Json => summary.write_json(),
-            Format::Table => summary.write_tables(),
+            Format::Json => write_json(&summary),
+            Format::Table => write_tables(&summary),
             // A second shape of row would spoil the file.
             Format::Csv => {
-                summary.note(report);
+                note(&summary, report);
                 Ok(())
             }
         }
     }
 }
 
-fn write(out: &mut Output, line: u64, message: &kcat::Message<'_>, anomaly: &Anomaly) -> Result {
+fn write(out: &mut Output, line: u64, message: &Message<'_>, anomaly: &Anomaly) -> Result {
     let [topic, raw] =
         [message.topic.as_deref(), anomaly.raw.as_deref()].map(|bytes| bytes.map(escaped));
     out.row(&[
@@ -91,99 +92,54 @@ fn escaped(bytes: &[u8]) -> String {
     chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
 }
 
-#[derive(Default)]
-struct Summary {
-    messages: u64,
-    anomalies: BTreeMap<&'static str, u64>,
-    /// In the order of [`FIGURES`].
-    figures: [Distribution; 3],
+fn write_json(summary: &Summary) -> Result {
+    let anomalies = serde_json::to_string(&summary.anomalies).map_err(Failure::new)?;
+    let figures = summary.figures.each_ref().map(|figure| {
+        let pairs = named(figure, |name, ms| format!("\"{name}\":{}", serde_json::json!(ms)));
+        format!("{{{}}}", pairs.join(","))
+    });
+    let mut entries = vec![
+        ("messages", Value::Number(summary.messages.into())),
+        ("anomalies", Value::Json(anomalies.as_bytes())),
+    ];
+    entries
+        .extend(FIGURES.into_iter().zip(figures.iter().map(|json| Value::Json(json.as_bytes()))));
+    Output::record(Format::Json, &entries)
 }
 
-impl Summary {
-    fn add(&mut self, timing: &Timing) -> Result {
-        self.messages += 1;
-        for anomaly in &timing.anomalies {
-            *self.anomalies.entry(anomaly.code.as_str()).or_default() += 1;
-        }
-        let values =
-            [timing.figures.wait_ms, timing.figures.processing_ms, timing.figures.total_ms];
-        let mut pairs = self.figures.iter_mut().zip(values);
-        pairs.try_for_each(|(figure, ms)| ms.map_or(Ok(()), |ms| figure.add(ms)))
-    }
-
-    fn write_json(&self) -> Result {
-        let anomalies = serde_json::to_string(&self.anomalies).map_err(Failure::new)?;
-        let figures = self.figures.each_ref().map(|figure| {
-            let pairs = figure.named(|name, ms| format!("\"{name}\":{}", serde_json::json!(ms)));
-            format!("{{{}}}", pairs.join(","))
-        });
-        let mut entries = vec![
-            ("messages", Value::Number(self.messages.into())),
-            ("anomalies", Value::Json(&anomalies)),
-        ];
-        entries.extend(FIGURES.into_iter().zip(figures.iter().map(|json| Value::Json(json))));
-        Output::record(Format::Json, &entries)
-    }
-
-    fn write_tables(&self) -> Result {
-        let print = |text: &str| writeln!(io::stdout(), "{text}").map_err(Failure::Write);
-        if !self.anomalies.is_empty() {
-            print("")?;
-            Output::stream(Format::Table, Column::all(&["anomaly", "count"]), false, |out| {
-                self.anomalies.iter().try_for_each(|(code, &count)| {
-                    out.row(&[Value::Text(code), Value::Number(count.into())])
-                })
-            })?;
-            print("")?;
-        }
-        let columns = Column::all(&[&["figure", "known"][..], &STATISTICS].concat());
-        Output::stream(Format::Table, columns, false, |out| {
-            FIGURES.iter().zip(&self.figures).try_for_each(|(name, figure)| {
-                let known = format!("{}/{}", figure.histogram.len(), self.messages);
-                let [p50, p95, p99, max] = figure.statistics().map(Value::number);
-                out.row(&[Value::Text(name), Value::Text(&known), p50, p95, p99, max])
+fn write_tables(summary: &Summary) -> Result {
+    let print = |text: &str| writeln!(io::stdout(), "{text}").map_err(Failure::Write);
+    if !summary.anomalies.is_empty() {
+        print("")?;
+        Output::stream(Format::Table, Column::all(&["anomaly", "count"]), false, |out| {
+            summary.anomalies.iter().try_for_each(|(code, &count)| {
+                out.row(&[Value::Text(code), Value::Number(count.into())])
             })
+        })?;
+        print("")?;
+    }
+    let columns = Column::all(&[&["figure", "known"][..], &STATISTICS].concat());
+    Output::stream(Format::Table, columns, false, |out| {
+        FIGURES.iter().zip(&summary.figures).try_for_each(|(name, figure)| {
+            let known = format!("{}/{}", figure.known(), summary.messages);
+            let [p50, p95, p99, max] = figure.statistics().map(Value::number);
+            out.row(&[Value::Text(name), Value::Text(&known), p50, p95, p99, max])
         })
-    }
+    })
+}
 
-    fn note(&self, report: &Report) {
-        let counts = self.anomalies.iter().map(|(code, count)| format!(", {code} {count}"));
-        report.note(format_args!("messages {}{}", self.messages, counts.collect::<String>()));
-        for (name, figure) in FIGURES.iter().zip(&self.figures) {
-            let pairs = figure.named(|name, ms| match ms {
-                Some(ms) => format!("{name} {ms}"),
-                None => format!("{name} unknown"),
-            });
-            report.note(format_args!("{name}: {}", pairs.join(", ")));
-        }
+fn note(summary: &Summary, report: &Report) {
+    let counts = summary.anomalies.iter().map(|(code, count)| format!(", {code} {count}"));
+    report.note(format_args!("messages {}{}", summary.messages, counts.collect::<String>()));
+    for (name, figure) in FIGURES.iter().zip(&summary.figures) {
+        let pairs = named(figure, |name, ms| match ms {
+            Some(ms) => format!("{name} {ms}"),
+            None => format!("{name} unknown"),
+        });
+        report.note(format_args!("{name}: {}", pairs.join(", ")));
     }
 }
 
-/// Percentiles to three significant digits, and the exact maximum, in under 400 KiB.
-struct Distribution {
-    histogram: Histogram<u64>,
-    max: Option<u64>,
-}
-
-impl Default for Distribution {
-    fn default() -> Self {
-        Self { histogram: Histogram::new(3).expect("up to 5 digits are allowed"), max: None }
-    }
-}
-
-impl Distribution {
-    fn add(&mut self, ms: u64) -> Result {
-        self.max = self.max.max(Some(ms));
-        self.histogram.record(ms).map_err(Failure::new)
-    }
-
-    /// In the order of [`STATISTICS`]. A bucket's upper edge may lie above every real value.
-    fn statistics(&self) -> [Option<u64>; 4] {
-        [0.5, 0.95, 0.99, 1.0]
-            .map(|quantile| Some(self.max?.min(self.histogram.value_at_quantile(quantile))))
-    }
-
-    fn named(&self, show: impl Fn(&str, Option<u64>) -> String) -> Vec<String> {
-        STATISTICS.iter().zip(self.statistics()).map(|(name, ms)| show(name, ms)).collect()
-    }
+fn named(figure: &Distribution, show: impl Fn(&str, Option<u64>) -> String) -> Vec<String> {
+    STATISTICS.iter().zip(figure.statistics()).map(|(name, ms)| show(name, ms)).collect()
 }

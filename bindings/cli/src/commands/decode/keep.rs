@@ -3,12 +3,11 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use flakeline::{Encoding, Layout, Parts, parse_id};
-use serde_json::value::RawValue;
+use flakeline::Parts;
+use flakeline_files::{Entry, Heading, IdReader, Whole, text_of};
 
 use super::names::{Added, Wanted, distinct};
 use super::with_values;
-use crate::input::{Heading, Whole, json_cell};
 use crate::output::{Column, Format, Output, Value};
 use crate::report::{Failure, Report, Result, excerpt};
 
@@ -17,14 +16,14 @@ const MAX_TOLD_KEYS: usize = 64;
 
 pub struct Keeper<'a> {
     wanted: Wanted<'a>,
-    encoding: Encoding,
+    reader: IdReader<'a>,
     /// The name of a value that has no header or key.
     lone_name: &'a str,
     report: &'a Report,
     /// Decided by the first row.
     shape: Option<Shape>,
     /// The keys of the last JSON row, which the next usually has too.
-    keys: Vec<String>,
+    keys: Vec<Vec<u8>>,
     /// Where each of those keys goes among the kept columns.
     places: Vec<Option<usize>>,
     left_out: HashSet<Vec<u8>>,
@@ -32,8 +31,8 @@ pub struct Keeper<'a> {
 
 struct Shape {
     kept: Vec<Vec<u8>>,
-    /// The index of the ID among them.
-    column: usize,
+    /// The index of the ID among them, unless it is nested in one.
+    column: Option<usize>,
     added: Added,
 }
 
@@ -45,16 +44,14 @@ impl Shape {
 
 impl<'a> Keeper<'a> {
     pub fn new(
-        layout: &'a Layout,
-        encoding: Encoding,
-        format: Format,
+        wanted: Wanted<'a>,
+        reader: IdReader<'a>,
         lone_name: &'a str,
-        prefix: &'a str,
         report: &'a Report,
     ) -> Self {
         Self {
-            wanted: Wanted { layout, format, prefix, id: encoding != Encoding::Decimal },
-            encoding,
+            wanted,
+            reader,
             lone_name,
             report,
             shape: None,
@@ -65,35 +62,54 @@ impl<'a> Keeper<'a> {
     }
 
     /// A row whose ID is bad comes out too, with nothing added, and its cause is returned.
-    pub fn row(&mut self, out: &mut Output, line: u64, text: &[u8], whole: Whole<'_>) -> Result {
+    pub fn row(
+        &mut self,
+        out: &mut Output,
+        line: u64,
+        text: Option<&[u8]>,
+        whole: Whole<'_>,
+    ) -> Result {
         let layout = self.wanted.layout;
-        let parts = parse_id(text, self.encoding).and_then(|id| layout.decode(id));
-        let id = parts.as_ref().ok().map(|parts| match self.encoding {
-            Encoding::Decimal => Value::Id(parts.id()),
-            _ => Value::Kept(text),
+        let read = text
+            .map(|text| {
+                self.reader.read(text).map_err(|problem| Failure::from(problem).at(excerpt(text)))
+            })
+            .transpose();
+        let found = read.as_ref().ok().copied().flatten();
+        let parts = found.map(|(id, _)| layout.decode(id)).transpose()?;
+        let id = found.zip(text).map(|((id, link), text)| match self.wanted.id || link.is_some() {
+            true => Value::Kept(text),
+            false => Value::Id(id),
         });
-        let decoded = parts.as_ref().ok();
+        let decoded = parts.as_ref();
         match whole {
             Whole::Record(heading, record) => {
                 self.start_table(out, heading);
-                if self.wanted.format == Format::Json {
-                    self.check_text(line, record.iter());
-                }
+                self.check_text(line, record.iter());
                 let mut kept = self.row_of(heading.names.len());
-                kept.iter_mut().zip(record).for_each(|(value, cell)| *value = Value::Kept(cell));
+                kept.iter_mut()
+                    .zip(record.iter())
+                    .for_each(|(value, cell)| *value = Value::Kept(cell));
                 kept[heading.column] = id.unwrap_or(kept[heading.column]);
                 self.write(out, kept, decoded)?;
             }
-            Whole::Object { keys, values, column } => {
-                self.arrange(out, line, keys, column)?;
-                self.object(out, values, (column, id), decoded)?;
+            Whole::Object(object, path) => {
+                let position = |is_same: fn(&[u8], &[u8]) -> bool| {
+                    object.iter().position(|(key, _)| is_same(key, path.as_bytes()))
+                };
+                let column =
+                    position(<[u8]>::eq).or_else(|| position(<[u8]>::eq_ignore_ascii_case));
+                self.check_text(line, object.iter().map(|(_, json)| *json));
+                self.arrange(out, line, object, column)?;
+                self.object(out, object, (column, id), decoded)?;
             }
             Whole::Lone => {
-                self.arrange(out, line, &[self.lone_name.to_owned()], 0)?;
-                self.object(out, &[RawValue::NULL], (0, id.or(Some(Value::Kept(text)))), decoded)?;
+                let object = [(self.lone_name.as_bytes().into(), &b"null"[..])];
+                self.arrange(out, line, &object, Some(0))?;
+                self.object(out, &object, (Some(0), id.or(text.map(Value::Kept))), decoded)?;
             }
         }
-        parts.map(drop).map_err(|error| Failure::from(error).at(excerpt(text)))
+        read.map(drop)
     }
 
     /// Names the columns of input that had no rows.
@@ -117,38 +133,50 @@ impl<'a> Keeper<'a> {
                 self.report.note("the header repeats a name, so the later ones are numbered");
             }
         }
-        self.start(out, names, heading.column);
+        self.start(out, names, Some(heading.column));
     }
 
-    fn start(&mut self, out: &mut Output, kept: Vec<Vec<u8>>, column: usize) {
-        let added = Added::beside(&kept, &kept[column], &self.wanted, self.report);
+    fn start(&mut self, out: &mut Output, kept: Vec<Vec<u8>>, column: Option<usize>) {
+        let added =
+            Added::beside(&kept, column.map_or(b"id", |at| &kept[at]), &self.wanted, self.report);
         out.set_columns(self.shape.insert(Shape { kept, column, added }).columns());
     }
 
     fn check_text<'c>(&self, line: u64, mut cells: impl Iterator<Item = &'c [u8]>) {
-        if let Some(cell) = cells.find(|cell| str::from_utf8(cell).is_err()) {
+        if self.wanted.format == Format::Json
+            && let Some(cell) = cells.find(|cell| str::from_utf8(cell).is_err())
+        {
             self.report.finding(format_args!("line {line}: {}", not_text(cell)));
         }
     }
 
     /// Finds a place for each of a JSON row's keys.
-    fn arrange(&mut self, out: &mut Output, line: u64, keys: &[String], column: usize) -> Result {
-        if self.keys == keys {
+    fn arrange(
+        &mut self,
+        out: &mut Output,
+        line: u64,
+        object: &[Entry<'_>],
+        column: Option<usize>,
+    ) -> Result {
+        if self.keys.iter().map(Vec::as_slice).eq(object.iter().map(|(key, _)| &**key)) {
             return Ok(());
         }
-        let names: Vec<Vec<u8>> = keys.iter().map(|key| key.clone().into()).collect();
+        let keys: Vec<_> = object.iter().map(|(key, _)| key.to_vec()).collect();
         let is_json = self.wanted.format == Format::Json;
-        let names = if is_json { names } else { distinct(&names) };
+        let names = if is_json { keys.clone() } else { distinct(&keys) };
         let Some(shape) = &mut self.shape else {
             self.start(out, names, column);
             (self.keys, self.places) = (keys.to_vec(), (0..keys.len()).map(Some).collect());
             return Ok(());
         };
         if is_json {
-            if let Some(key) = keys.iter().find(|key| shape.added.keys.contains(key)) {
+            if let Some(key) = keys
+                .iter()
+                .find(|key| shape.added.keys.iter().any(|added| added.as_bytes() == *key))
+            {
                 return Err(Failure::new(format!(
                     "the row has the key {}, which decode adds; give --prefix",
-                    excerpt(key.as_bytes())
+                    excerpt(key)
                 )));
             }
             (shape.kept, shape.column) = (names, column);
@@ -158,8 +186,10 @@ impl<'a> Keeper<'a> {
             let header: HashMap<_, _> = shape.kept.iter().zip(0..).collect();
             self.places = names.iter().map(|name| header.get(name).copied()).collect();
             // The ID's key is matched in any letter case.
-            self.places.iter_mut().for_each(|place| _ = place.take_if(|at| *at == shape.column));
-            self.places[column] = Some(shape.column);
+            self.places
+                .iter_mut()
+                .for_each(|place| _ = place.take_if(|at| Some(*at) == shape.column));
+            column.into_iter().for_each(|at| self.places[at] = shape.column);
             for (name, _) in names.iter().zip(&self.places).filter(|(_, place)| place.is_none()) {
                 if self.left_out.len() < MAX_TOLD_KEYS && self.left_out.insert(name.clone()) {
                     self.report.finding(format_args!(
@@ -169,7 +199,7 @@ impl<'a> Keeper<'a> {
                 }
             }
         }
-        self.keys = keys.to_vec();
+        self.keys = keys;
         Ok(())
     }
 
@@ -177,22 +207,20 @@ impl<'a> Keeper<'a> {
     fn object(
         &self,
         out: &mut Output,
-        values: &[&RawValue],
-        (column, id): (usize, Option<Value<'_>>),
+        object: &[Entry<'_>],
+        (column, id): (Option<usize>, Option<Value<'_>>),
         decoded: Option<&Parts<'_>>,
     ) -> Result {
         let is_json = self.wanted.format == Format::Json;
-        // Half of a surrogate pair has no text, so such a string stays as JSON wrote it.
-        let text = |value| match is_json {
-            true => Cow::from(RawValue::get(value)),
-            false => json_cell(value).unwrap_or(value.get().into()),
-        };
-        let texts: Vec<_> = values.iter().copied().map(text).collect();
+        let texts: Vec<_> = object
+            .iter()
+            .map(|(_, json)| if is_json { Cow::from(*json) } else { text_of(json) })
+            .collect();
         let mut kept = self.row_of(self.shape.as_ref().map_or(0, |shape| shape.kept.len()));
         for (index, (text, place)) in texts.iter().zip(&self.places).enumerate() {
-            let value = if is_json { Value::Json(text) } else { Value::Kept(text.as_bytes()) };
+            let value = if is_json { Value::Json(text) } else { Value::Kept(text) };
             if let Some(place) = *place {
-                kept[place] = id.filter(|_| index == column).unwrap_or(value);
+                kept[place] = id.filter(|_| Some(index) == column).unwrap_or(value);
             }
         }
         self.write(out, kept, decoded)
@@ -200,20 +228,20 @@ impl<'a> Keeper<'a> {
 
     /// Empty kept columns, with room for the added ones.
     fn row_of<'v>(&self, width: usize) -> Vec<Value<'v>> {
-        let mut row = Vec::with_capacity(width + 5);
+        let mut row = Vec::with_capacity(width + 6);
         row.resize(width, Value::Null);
         row
     }
 
     fn write(&self, out: &mut Output, kept: Vec<Value<'_>>, decoded: Option<&Parts<'_>>) -> Result {
-        let write = |added: &[Value<'_>; 5]| {
+        let write = |added: &[Value<'_>]| {
             let mut row = kept;
             row.extend(&added[usize::from(!self.wanted.id)..]);
             out.row(&row)
         };
         match decoded {
-            Some(parts) => with_values(parts, write),
-            None => write(&[Value::Null; 5]),
+            Some(parts) => with_values(parts, self.wanted.zone, write),
+            None => write(&[Value::Null; 6][..5 + usize::from(self.wanted.zone.is_some())]),
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use flakeline::Layout;
+use jiff::tz::TimeZone;
 
 use crate::output::{Column, Format};
 use crate::report::{Report, excerpt};
@@ -48,6 +49,11 @@ impl Added {
             let names = wanted.layout.named_fields().map(|field| free(field.name()));
             columns.push(Column::spread("fields", names));
         }
+        if wanted.zone.is_some() {
+            let key = free("local_time");
+            columns.push(Column::new(&key));
+            keys.push(key);
+        }
         if !renamed.is_empty() {
             report.note(format_args!(
                 "added {}, to differ from the input's columns; --prefix sets other names",
@@ -63,8 +69,9 @@ pub struct Wanted<'a> {
     pub layout: &'a Layout,
     pub format: Format,
     pub prefix: &'a str,
-    /// Whether the decimal ID is one of them, because the input's is in another encoding.
+    /// Whether the decimal ID is one of them, because the input's is a link or in another encoding.
     pub id: bool,
+    pub zone: Option<&'a TimeZone>,
 }
 
 /// The names, with `_2`, `_3` and so on after one that is repeated.

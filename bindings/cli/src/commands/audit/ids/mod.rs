@@ -1,22 +1,22 @@
 //! `flakeline audit ids`
 
-mod chance;
-mod findings;
-mod float;
-mod reversal;
-mod rows;
-mod rules;
 mod show;
 
-use flakeline::{Syntax, parse_id};
+use flakeline_files::IdReader;
+use flakeline_files::audit::ids::{Order, Rows, Settings};
 
-use crate::input::{Subject, Values};
-use crate::options::{EncodingOption, LayoutOption, instant};
+use crate::input::Values;
+use crate::options::{EncodingOption, LayoutOption};
 use crate::output::Format;
-use crate::report::{At, Failure, Report, Result, excerpt};
-use findings::Findings;
-use reversal::Order;
-use rows::Rows;
+use crate::report::{Failure, Report, Result, excerpt};
+use crate::time_options::TimeOptions;
+
+const ORDERS: [(&str, Order); 4] = [
+    ("auto", Order::Auto),
+    ("oldest-first", Order::OldestFirst),
+    ("newest-first", Order::NewestFirst),
+    ("none", Order::None),
+];
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,54 +35,55 @@ pub struct Args {
     ids: Values,
 
     /// The order in which the rows were issued, for finding time reversals
-    #[arg(long, value_enum, default_value_t)]
-    order: Order,
+    #[arg(long, default_value = "auto", value_parser = ORDERS.map(|(name, _)| name))]
+    order: String,
 
     /// The time that no ID should be after: RFC 3339 or Unix milliseconds [default: the present]
     #[arg(long, value_name = "TIME", allow_negative_numbers = true)]
     now: Option<String>,
 
     /// How far after that an ID may be
-    #[arg(long, value_name = "MS", default_value_t = 60_000)]
+    #[arg(long, value_name = "MS", default_value_t = Settings::DEFAULT.tolerance_ms)]
     tolerance_ms: u64,
 
     /// The n of `id % n`
-    #[arg(long, value_name = "N", default_value_t = 16, value_parser = clap::value_parser!(u32).range(1..=65_536))]
+    #[arg(long, value_name = "N", default_value_t = Settings::DEFAULT.shards, value_parser = clap::value_parser!(u32).range(1..=65_536))]
     shards: u32,
 
     /// The most findings to list of each kind; all are counted
-    #[arg(long, value_name = "N", default_value_t = 20)]
+    #[arg(long, value_name = "N", default_value_t = Settings::DEFAULT.limit)]
     limit: usize,
+
+    #[command(flatten)]
+    times: TimeOptions,
 }
 
 impl Args {
     pub fn run(self, format: Format, report: &Report) -> Result {
-        let (layout, encoding) = (self.layout.required()?, self.encoding.get()?);
-        let now = self.now.as_ref().map(|text| instant(text.as_bytes(), Syntax::General));
-        let now = now.transpose().at("--now")?;
-        let subject = Subject {
-            column: "id",
-            is_valid: &|text| parse_id(text, encoding).is_ok(),
-            verbatim: false,
-        };
-        let mut rows = Rows::new(&layout)?;
-        self.ids.for_each_row(&subject, report, |line, text, _| {
-            let parts = parse_id(text, encoding).and_then(|id| layout.decode(id));
-            rows.push(line, parts.map_err(|error| Failure::from(error).at(excerpt(text)))?.id())
+        let encoding = self.encoding.get()?;
+        let now = self.now.as_ref().map(|text| self.times.read(text, "--now")).transpose()?;
+        let input =
+            self.ids.open(IdReader::new(None, encoding).query(self.ids.column()), report)?;
+        let layout = self.layout.or(input.linked_layout())?;
+        let (reader, mut rows) = (IdReader::new(Some(&layout), encoding), Rows::new(&layout)?);
+        input.read(|line, text, _| {
+            let Some(text) = text else { return Ok(()) };
+            let (id, _) =
+                reader.read(text).map_err(|problem| Failure::from(problem).at(excerpt(text)))?;
+            rows.push(line, id).map_err(Failure::limit)
         })?;
-        // The clock is read last, since a live stream's IDs are made while it is being read.
-        let now = now.map_or_else(flakeline::now, Ok)?;
-        let (count, mut findings) = (rows.all().len(), Findings::new(self.limit));
-        let order = report.progress.during("checking", || {
-            rows.sort_by_slot();
-            rules::duplicates(&mut rows, &mut findings);
-            rules::future(&rows, now, self.tolerance_ms, &mut findings);
-            rules::saturation(&rows, &mut findings);
-            rules::skew(&rows, self.shards, &mut findings);
-            float::damage(&rows, &mut findings);
-            reversal::reversals(&mut rows, self.order, &mut findings)
-        });
-        show::Audit { rows: &rows, count, order, shards: self.shards, encoding }
-            .write(findings, format, report)
+        let settings = Settings {
+            // The clock is read last, since a live stream's IDs are made while it is being read.
+            now: now.map_or_else(flakeline::now, Ok)?,
+            tolerance_ms: self.tolerance_ms,
+            shards: self.shards,
+            order: ORDERS
+                .iter()
+                .find(|(name, _)| *name == self.order)
+                .map_or(Order::Auto, |(_, order)| *order),
+            limit: self.limit,
+        };
+        let audit = report.progress.during("checking", || rows.audit(&settings));
+        show::write(&audit, encoding, format, report)
     }
 }

@@ -1,20 +1,17 @@
 //! `flakeline audit order`
 
-mod history;
-mod rules;
-mod sequence;
 mod show;
 
-use std::path::{Path, PathBuf};
+use std::fs::File;
 
-use flakeline::{Lifecycle, Syntax};
+use flakeline::Lifecycle;
+use flakeline_files::audit::order::{History, Row, Sequence, findings};
+use flakeline_files::{Input, Query, bare, read_lifecycle};
 
-use crate::input::{self, Query, bare, key::Keys};
+use crate::input::{FileOptions, key::Keys};
 use crate::output::Format;
 use crate::report::{At, Failure, Report, Result, excerpt};
-use crate::zone::ZoneOption;
-use history::{History, Row};
-use sequence::Sequence;
+use crate::time_options::TimeOptions;
 
 const EXAMPLES: &str = r#"Examples:
   flakeline audit order --file events.csv --key order --time at --version version --skew-ms 50
@@ -27,20 +24,19 @@ const EXAMPLES: &str = r#"Examples:
     group = clap::ArgGroup::new("sequence").required(true).args(["lifecycle", "version"]),
 )]
 pub struct Args {
-    /// CSV, TSV, JSON Lines or a JSON array [default: standard input]
-    #[arg(short, long)]
-    file: Option<PathBuf>,
+    #[command(flatten)]
+    file: FileOptions,
 
     /// The column that says which entity an event belongs to
     #[arg(short, long, value_name = "COLUMN")]
     key: String,
 
-    /// The column of event times: RFC 3339 or Unix milliseconds
+    /// The column of event times
     #[arg(short, long, value_name = "COLUMN")]
     time: String,
 
     #[command(flatten)]
-    zone: ZoneOption,
+    times: TimeOptions,
 
     /// A JSON object of each state's direct successors, or a file that holds one
     #[arg(long, value_name = "JSON_OR_FILE", requires = "state")]
@@ -50,7 +46,7 @@ pub struct Args {
     #[arg(long, value_name = "COLUMN", requires = "lifecycle", conflicts_with = "version")]
     state: Option<String>,
 
-    /// The column of a counter that each key raises by one
+    /// The column of a counter that each key raises by one, or a path such as payload.version
     #[arg(long, value_name = "COLUMN")]
     version: Option<String>,
 
@@ -72,45 +68,50 @@ impl Args {
         let history = self.read(&sequence, report)?;
         let (findings, events, keys) = report.progress.during("checking", || {
             let (events, keys) = history.finish();
-            (rules::findings(&events, &sequence, self.skew_ms), events, keys)
+            (findings(&events, &sequence, self.skew_ms), events, keys)
         });
-        show::Audit { events: &events, keys: &keys, sequence: &sequence, findings: &findings }
+        show::Audit { events: &events, keys: &keys, sequence: &sequence, findings: &findings? }
             .write(format, report)
     }
 
     fn read(&self, sequence: &Sequence, report: &Report) -> Result<History> {
         let step = self.state.as_deref().or(self.version.as_deref()).unwrap_or_default();
-        let zone = self.zone.get()?;
+        let times = self.times.reader()?;
         let query = Query {
-            names: &[&self.key, &self.time, step],
+            names: vec![&self.key, &self.time, step],
             optional: &["partition", "offset"],
-            or_only_column: None,
+            is_default: false,
+            is_value: Some(Box::new(|cell| times.is_time(cell))),
             verbatim: true,
         };
+        let source = self.file.source(report)?;
         let (mut history, mut keys) = (History::default(), Keys::new(report));
         let [mut partitions, mut offsets] =
             ["partition", "offset"].map(|column| Positions { column, report, told: false });
-        input::read(self.file.as_deref(), &query, report, &mut |line, cells, _| {
-            history.push(&Row {
+        let mut add = |line, cells: &[&[u8]]| {
+            let row = Row {
                 line,
                 key: keys.cell(line, cells[0])?,
-                time: parse(&self.time, cells[1], |text| zone.instant(text, Syntax::General))?,
-                step: parse(step, cells[2], |text| sequence.step(text))?,
+                time: parse(&self.time, cells[1], |text| Ok(times.read(text)?))?,
+                step: parse(step, cells[2], |text| Ok(sequence.step(text)?))?,
                 partition: partitions.get(line, cells[3]),
                 offset: offsets.get(line, cells[4]),
-            })
+            };
+            history.push(&row).map_err(Failure::limit)
+        };
+        self.file.read(report, |tally| {
+            let input = Input::open(source, self.file.options(), query)?;
+            input.read(&mut |event| tally.take(event, |line, row, _| add(line, row.cells)))
         })?;
         Ok(history)
     }
 }
 
 fn lifecycle(source: &str) -> Result<Lifecycle> {
-    let edges = if source.trim_start().starts_with(['{', '[']) {
-        input::lists(source.as_bytes())?
-    } else {
-        input::small_file(Path::new(source)).and_then(|json| input::lists(&json)).at(source)?
-    };
-    Ok(Lifecycle::new(edges)?)
+    if source.trim_start().starts_with(['{', '[']) {
+        return Ok(read_lifecycle(source.as_bytes())?);
+    }
+    read_lifecycle(File::open(source).map_err(Failure::new).at(source)?).at(source)
 }
 
 fn parse<T>(column: &str, cell: &[u8], parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {

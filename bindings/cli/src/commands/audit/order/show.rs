@@ -1,10 +1,8 @@
 //! Findings as rows, and their totals.
 
 use flakeline::format_timestamp;
+use flakeline_files::audit::order::{Event, Fault, Finding, KeyList, Sequence};
 
-use super::history::{Event, KeyList};
-use super::rules::{Fault, Finding};
-use super::sequence::Sequence;
 use crate::output::{Column, Format, Output, Value};
 use crate::report::{Report, Result};
 
@@ -63,8 +61,8 @@ impl Audit<'_> {
             Value::number(event.offset()),
             Value::number(other.and_then(Event::partition)),
             Value::number(other.and_then(Event::offset)),
-            self.sequence.value(event.step),
-            other.map_or(Value::Null, |other| self.sequence.value(other.step)),
+            self.step(event.step),
+            other.map_or(Value::Null, |other| self.step(other.step)),
             Value::Text(&format_timestamp(event.time)),
             other_time.as_deref().map_or(Value::Null, Value::Text),
             match finding.fault {
@@ -74,6 +72,10 @@ impl Audit<'_> {
             },
             Value::Text(&self.detail(finding.fault, event, other)),
         ])
+    }
+
+    fn step(&self, step: u64) -> Value<'_> {
+        self.sequence.state(step).map_or(Value::Number(step.into()), Value::Text)
     }
 
     fn detail(&self, fault: Fault, event: Event, other: Option<Event>) -> String {

@@ -1,10 +1,11 @@
 //! What is wrong with each key's history. It is judged whole, since only the end of the input tells
 //! an event that is late from one that is lost.
 
-use flakeline::Verdict;
+use flakeline_core::order::Verdict;
 
 use super::history::Event;
-use super::sequence::Sequence;
+use super::sequence::{Sequence, States};
+use crate::Result;
 
 /// What is wrong with a row. The other row is the one that each variant names.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,12 +48,15 @@ pub struct Finding {
 }
 
 /// Takes events sorted by key, step and arrival, and gives findings in the order of their rows' arrival.
-pub fn findings(events: &[Event], sequence: &Sequence, skew_ms: u64) -> Vec<Finding> {
+pub fn findings(events: &[Event], sequence: &Sequence, skew_ms: u64) -> Result<Vec<Finding>> {
     let mut judge = Judge { events, sequence, skew_ms, findings: Vec::new() };
     let (mut rows, mut start) = (Vec::new(), 0);
     for history in events.chunk_by(|a, b| a.key == b.key) {
         let end = start + history.len() as u32;
         rows.clear();
+        rows.try_reserve(history.len())?;
+        // A row has at most one finding by each of four rules.
+        judge.findings.try_reserve(4 * history.len())?;
         rows.extend(start..end);
         judge.drop_duplicates(&mut rows);
         judge.drop_illegal(&mut rows);
@@ -64,7 +68,7 @@ pub fn findings(events: &[Event], sequence: &Sequence, skew_ms: u64) -> Vec<Find
     }
     let mut findings = judge.findings;
     findings.sort_unstable_by_key(|finding| (events[finding.row as usize].arrival, finding.fault));
-    findings
+    Ok(findings)
 }
 
 /// Each rule takes one key's rows in the order of their steps.
@@ -103,16 +107,18 @@ impl Judge<'_> {
         if self.sequence.branches() {
             rows.sort_unstable_by_key(|&row| self.at(row).arrival);
         }
-        let mut standing = 0;
+        let (mut standing, mut excluded) = (0, States::default());
         for index in 0..rows.len() {
             let row = rows[index];
-            let rivals = if self.sequence.branches() { &rows[..standing] } else { &[] };
+            let step = self.at(row).step;
+            let rivals = if excluded.contains(step) { &rows[..standing] } else { &[] };
             let mut currents = rivals.iter().copied().map(Some).chain([None]);
             match currents.find(|&current| self.check(current, row) == Verdict::Illegal) {
                 Some(rival) => self.report(Fault::Illegal, row, rival.unwrap_or(row)),
                 None => {
                     rows[standing] = row;
                     standing += 1;
+                    excluded.add(self.sequence.rivals(step));
                 }
             }
         }

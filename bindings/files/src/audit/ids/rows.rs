@@ -1,8 +1,8 @@
 //! Every ID of the input, in 16 bytes each.
 
-use flakeline::{Id, Layout, Parts};
+use flakeline_core::id::{Id, Layout, Parts};
 
-use crate::report::{Failure, Result};
+use crate::{Problem, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Row {
@@ -27,12 +27,17 @@ impl<'a> Rows<'a> {
         Ok(Self { layout, slot_bits, all: Vec::new() })
     }
 
+    /// Takes an ID that the layout decodes.
     pub fn push(&mut self, line: u64, id: Id) -> Result {
         let counted = |count: u64| {
             u32::try_from(count).map_err(|_| {
-                Failure::Limit("there are over 4 billion rows; split the input by time")
+                Problem::coded(
+                    "input_too_long",
+                    "there are over 4 billion rows; split the input by time",
+                )
             })
         };
+        self.all.try_reserve(1)?;
         self.all.push(Row { arrival: counted(self.all.len() as u64)?, line: counted(line)?, id });
         Ok(())
     }

@@ -2,10 +2,10 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use flakeline::Timestamp;
+use flakeline_core::Timestamp;
 use hashbrown::HashTable;
 
-use crate::report::{Failure, Result};
+use crate::{Problem, Result};
 
 /// One delivery. Its absent numbers are negative, to keep within 100 bytes a row.
 #[derive(Clone, Copy)]
@@ -59,8 +59,11 @@ impl KeyList {
     }
 
     fn push(&mut self, key: &str) -> Result<u32> {
-        let end = u32::try_from(self.text.len() + key.len())
-            .map_err(|_| Failure::Limit("the keys take over 4 GiB; split the input by key"))?;
+        let end = u32::try_from(self.text.len() + key.len()).map_err(|_| {
+            Problem::coded("input_too_long", "the keys take over 4 GiB; split the input by key")
+        })?;
+        self.text.try_reserve(key.len())?;
+        self.ends.try_reserve(1)?;
         self.text.push_str(key);
         self.ends.push(end);
         Ok(self.ends.len() as u32 - 1)
@@ -79,7 +82,12 @@ impl History {
     pub fn push(&mut self, row: &Row<'_>) -> Result {
         let counted = |count: u64| {
             let fitting = u32::try_from(count).ok().filter(|count| *count < u32::MAX);
-            fitting.ok_or(Failure::Limit("there are over 4 billion rows; split the input by key"))
+            fitting.ok_or_else(|| {
+                Problem::coded(
+                    "input_too_long",
+                    "there are over 4 billion rows; split the input by key",
+                )
+            })
         };
         let event = Event {
             time: row.time,
@@ -90,6 +98,7 @@ impl History {
             arrival: counted(self.events.len() as u64)?,
             key: self.number(row.key)?,
         };
+        self.events.try_reserve(1)?;
         self.events.push(event);
         Ok(())
     }
@@ -110,7 +119,7 @@ impl History {
         // Growing by hand frees the old table first, and reads the keys in order.
         if numbers.len() == numbers.capacity() {
             let capacity = (2 * std::mem::take(numbers).len()).max(1024);
-            *numbers = HashTable::with_capacity(capacity);
+            numbers.try_reserve(capacity, |_| 0).map_err(|_| Problem::out_of_memory())?;
             for number in 0..keys.count() as u32 {
                 insert(numbers, number, keys, hasher);
             }

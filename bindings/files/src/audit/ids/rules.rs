@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use flakeline::{Timestamp, shard};
+use flakeline_core::Timestamp;
+use flakeline_core::id::shard;
 
 use super::chance::is_beyond;
 use super::findings::{Evidence, Findings};
@@ -74,7 +75,7 @@ pub fn skew(rows: &Rows<'_>, shards: u32, findings: &mut Findings) {
     if is_beyond(CROWDED / f64::from(shards), count, rows.all().len() as u64)
         && let Some(&first) = rows.all().iter().filter(|row| by_remainder(row) == crowded).min()
     {
-        let (mixed, _) = fullest(&|row| shard(row.id, shards).expect("--shards is in range"));
+        let (mixed, _) = fullest(&|row| shard(row.id, shards).expect("the count is in range"));
         findings.add(first, None, Evidence::Crowded { shard: crowded, count, mixed });
     }
 }

@@ -6,7 +6,7 @@ use super::rows::{Row, Rows};
 /// Rows are taken to be in order if at most one step in this many goes against the others.
 const STEPS_PER_REVERSAL: u64 = 10;
 
-#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Order {
     /// Whichever way nine in ten steps within slots go, else none
     #[default]

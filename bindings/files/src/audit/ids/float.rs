@@ -2,7 +2,7 @@
 //!
 //! No one ID proves it, so each sign is counted over the whole input and compared with chance.
 
-use flakeline::Id;
+use flakeline_core::Id;
 
 use super::chance::is_beyond;
 use super::findings::{Evidence, Findings};
