@@ -271,8 +271,17 @@ class Inputs(random.Random):
             ("partition", {"key": self.key(), "count": self.getrandbits(self.choice([3, 32])), "partitioner": partitioner}),
         ])  # fmt: skip
 
+    def public_case(self):
+        """The text to damage is the golden one for 175928847299117063 under the first key."""
+        keys = self.sample(["k" * 32, "é" * 16, "x" * 99, "k" * 32 + "\0"], self.randint(1, 3))
+        args = {"prefix": self.damage("ord", 0.1), "keys": [self.damage(key, 0.05) for key in keys]}
+        if self.chance(0.5):
+            return "public_encode", {**args, "id": str(self.getrandbits(self.choice([8, 63, 64])))}
+        text = self.choice([str.lower, str.upper])("ord_70478m70cdw6qqr786hxc3kftw")
+        return "public_decode", {**args, "text": self.damage(text, 0.5)}
+
     def case(self):
         makers = [self.id_case] * 4 + [self.time_case] * 3 + [self.vector_case, self.stamp_case]
-        makers += [self.chain_case, self.order_case]
+        makers += [self.chain_case, self.order_case, self.public_case]
         op, args = self.choice(makers)()
         return {"op": op, "args": args}

@@ -167,11 +167,11 @@ class Redis(Server):
     def answers(self):
         return self.call("PING") == "PONG"
 
-    def call(self, *words):
+    def call(self, *words, script=None):
         command = [tool("redis-cli"), "-h", "127.0.0.1", "-p", str(self.port), *words]
         env = {**os.environ, "REDISCLI_AUTH": PASSWORD}
         return subprocess.run(
-            command, env=env, capture_output=True, text=True, check=False
+            command, env=env, input=script, capture_output=True, text=True, check=False
         ).stdout.strip()
 
 

@@ -73,3 +73,8 @@ def postgres(postgres_server):
 def redis():
     with Redis() as server:
         yield server
+
+
+@pytest.fixture(params=["postgres", "redis"])
+def server(request):
+    return request.getfixturevalue(request.param)

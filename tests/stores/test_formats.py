@@ -1,12 +1,12 @@
 """What a release stored must open in every later one. Fixtures are added, never changed."""
 
 import json
-import shlex
 import shutil
 import zlib
 from pathlib import Path
 
 import pytest
+from flakeline import Claims, FlakelineError
 
 FIXTURES = Path(__file__).parent / "fixtures/format-1"
 POOL = "_epoch1288834974657_tick1_time22_sequence0+12"
@@ -19,18 +19,23 @@ def stored(request, tmp_path):
         root = shutil.copytree(FIXTURES / "files", tmp_path / "files")
 
         def advance():
-            for name in (f"pools/{POOL}/pool.state", "counters/invoices.state"):
+            for name in (
+                f"pools/{POOL}/pool.state",
+                "counters/invoices.state",
+                "claims/payments/fence.state",
+            ):
                 line = '{"format":2}'
                 (root / name).write_text(f"{line}\ncrc32 {zlib.crc32(line.encode()):08x}\n")
 
         return root.as_uri(), advance
     server = request.getfixturevalue(request.param)
     if request.param == "postgres":
-        server.sql((FIXTURES / "postgres.sql").read_text())
-        update = "UPDATE flakeline_pools SET format = 2; UPDATE flakeline_counters SET format = 2"
+        server.sql("".join(path.read_text() for path in FIXTURES.glob("postgres*.sql")))
+        update = "".join(
+            f"UPDATE flakeline_{name} SET format = 2;" for name in ("pools", "counters", "claims")
+        )
         return server.url, lambda: server.sql(update)
-    for line in (FIXTURES / "redis.txt").read_text().splitlines():
-        server.call(*shlex.split(line))
+    server.call(script="".join(path.read_text() for path in FIXTURES.glob("redis*.txt")))
     return server.url, lambda: [
         server.call("HSET", key, "format", "2") for key in server.call("KEYS", "*").split()
     ]
@@ -51,3 +56,14 @@ def test_a_later_format_is_refused(flakeline, stored):
     advance()
     for words in ("new --slot 1", "new --counter invoices", "slots --repair 7"):
         assert flakeline.failure(words, url)[0] == "store_format_unknown"
+
+
+def test_format_1_claims_open_whole_and_a_later_format_is_refused(stored):
+    url, advance = stored
+    with Claims.open("payments", store=url) as claims:
+        assert claims.begin("pay-1", fingerprint=b"pay 5").result == b"receipt\0\xff"
+        assert claims.begin("pay-2").fence >= 42
+        advance()
+        with pytest.raises(FlakelineError) as caught:
+            claims.begin("pay-1", fingerprint=b"pay 5")
+        assert caught.value.code == "store_format_unknown"

@@ -11,11 +11,6 @@ from flakeline import GenerationError, IdGenerator, SegmentGenerator
 from servers import Postgres, Redis, wait_until
 
 
-@pytest.fixture(params=["postgres", "redis"])
-def server(request):
-    return request.getfixturevalue(request.param)
-
-
 def failure(call):
     with pytest.raises(GenerationError) as caught:
         call()

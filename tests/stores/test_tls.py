@@ -1,14 +1,10 @@
 """Each sslmode means what it means to libpq: psql is given the same URL, and must agree."""
 
 import json
-import select
-import socket
-import struct
 import subprocess
-import threading
-from contextlib import suppress
 
 import pytest
+from proxy import Proxy
 from runtimes import ROOT
 from servers import PASSWORD, Postgres, Redis, free_port, tool, wait_until
 
@@ -111,34 +107,10 @@ def test_rediss_checks_the_authority_and_the_name(flakeline, certificates, name)
                 assert "invalid peer certificate" in done.stderr
 
 
-class ResettingProxy:
-    """Passes each connection on for a moment, then closes its end and resets it."""
-
-    def __init__(self, port):
-        self.listener, self.port, self.resets = socket.create_server(("127.0.0.1", 0)), port, 0
-        threading.Thread(target=self.serve, daemon=True).start()
-
-    def serve(self):
-        with suppress(OSError):
-            while True:
-                with (
-                    self.listener.accept()[0] as client,
-                    socket.create_connection(("127.0.0.1", self.port)) as server,
-                ):
-                    other = {client: server, server: client}
-                    while (ready := select.select(list(other), [], [], 0.1)[0]) and (
-                        data := ready[0].recv(65536)
-                    ):
-                        other[ready[0]].sendall(data)
-                    client.shutdown(socket.SHUT_WR)
-                    client.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
-                self.resets += 1
-
-
 def test_a_reset_tls_connection_does_not_end_a_go_program(certificates, tmp_path):
     port = free_port()
-    proxy = ResettingProxy(port)
-    url = f"rediss://:{PASSWORD}@127.0.0.1:{proxy.listener.getsockname()[1]}?sslrootcert={certificates}/ca.crt"
+    proxy = Proxy(port, idle_seconds=0.1)
+    url = f"rediss://:{PASSWORD}@127.0.0.1:{proxy.port}?sslrootcert={certificates}/ca.crt"
     options = {"store": url, "window_ms": 900}
     job = {
         "layout": "twitter",
@@ -151,7 +123,7 @@ def test_a_reset_tls_connection_does_not_end_a_go_program(certificates, tmp_path
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with (
         tls_redis(certificates, "right", port),
-        proxy.listener,
+        proxy,
         subprocess.Popen(command, **pipes) as worker,
     ):
         wait_until(lambda: proxy.resets >= 6 or worker.poll() is not None, "resets")

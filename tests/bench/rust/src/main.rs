@@ -4,6 +4,7 @@ mod chain;
 mod clock;
 mod generate;
 mod id;
+mod public;
 mod race;
 mod time;
 
@@ -12,6 +13,7 @@ fn main() {
     for (topic, run) in [
         ("time", time::run as fn()),
         ("id", id::run),
+        ("public", public::run),
         ("clock", clock::run),
         ("generate", generate::run),
         ("chain", chain::run),

@@ -1,7 +1,8 @@
 use std::collections::HashMap;
 
 use flakeline::{
-    GenerateError, IdGenerator, IdOptions, ManualClock, SegmentGenerator, SegmentOptions, Stats,
+    GenerateError, IdGenerator, IdOptions, ManualClock, SegmentGenerator, SegmentOptions,
+    SlotStatus, Stats, list_slots,
 };
 use serde_json::{Map, Value, json};
 
@@ -19,8 +20,7 @@ fn options(step: &Value) -> &Map<String, Value> {
     step["options"].as_object().expect("an object")
 }
 
-fn open_ids(step: &Value, clock: &ManualClock) -> Result<IdGenerator> {
-    let layout = text(&step["layout"]).parse()?;
+fn id_options(step: &Value, clock: &ManualClock) -> Result<IdOptions> {
     let mut o = IdOptions::new().clock(clock.clone());
     for (name, value) in options(step) {
         o = match &**name {
@@ -40,7 +40,33 @@ fn open_ids(step: &Value, clock: &ManualClock) -> Result<IdGenerator> {
             _ => panic!("unknown option {name}"),
         };
     }
-    IdGenerator::open(&layout, o)
+    Ok(o)
+}
+
+fn open_ids(step: &Value, clock: &ManualClock) -> Result<IdGenerator> {
+    IdGenerator::open(&text(&step["layout"]).parse()?, id_options(step, clock)?)
+}
+
+fn slots(step: &Value, clock: &ManualClock) -> Result<Value> {
+    let slots = list_slots(&text(&step["layout"]).parse()?, &id_options(step, clock)?)?;
+    let describe = |slot: SlotStatus| {
+        json!({
+            "slot": slot.slot,
+            "clock_sequence": slot.clock_sequence,
+            "held": slot.holder.is_some(),
+            "ceiling": slot.ceiling.map(|time| time.to_string()),
+        })
+    };
+    Ok(slots.into_iter().map(describe).collect())
+}
+
+/// An outcome whose message has the store's words too.
+pub fn store_outcome(result: Result<Value>) -> Value {
+    let mut answer = outcome(result.clone().map_err(|error| error.error()));
+    if let Err(error) = result {
+        answer["error"]["message"] = json!(error.to_string());
+    }
+    answer
 }
 
 fn open_segments(step: &Value) -> Result<SegmentGenerator> {
@@ -98,7 +124,7 @@ pub fn run(op: &str, a: &Value) -> flakeline::Result<Option<Value>> {
         let clock = ManualClock::new(int(&a["unix_ms"]));
         let mut open = HashMap::new();
         script(a, &clock, |action, step| {
-            let name = text(&step["on"]).to_owned();
+            let name = step["on"].as_str().unwrap_or_default().to_owned();
             let mut keep = |generator| {
                 open.insert(name.clone(), generator);
                 Value::Null
@@ -108,13 +134,10 @@ pub fn run(op: &str, a: &Value) -> flakeline::Result<Option<Value>> {
                 "open_segments" => {
                     open_segments(step).map(|numbers| keep(Generator::Segments(numbers)))
                 }
+                "list_slots" => slots(step, &clock),
                 _ => act(&open[&name], action, step),
             };
-            let mut answer = outcome(result.clone().map_err(|error| error.error()));
-            if let Err(error) = result {
-                answer["error"]["message"] = json!(error.to_string());
-            }
-            answer
+            store_outcome(result)
         })
     }))
 }

@@ -1,5 +1,6 @@
 use flakeline::{
-    Columns, Id, Layout, Result, Timestamp, format_id, guess_layouts, parse_id, shard, shard_many,
+    Columns, Id, Layout, PublicIds, Result, Timestamp, format_id, guess_layouts, parse_id, presets,
+    shard, shard_many,
 };
 use serde_json::{Map, Value, json};
 
@@ -18,7 +19,19 @@ fn ids(column: &[Value]) -> Result<Vec<Id>> {
 
 pub fn run(op: &str, a: &Value) -> Result<Option<Value>> {
     let layout = || text(&a["layout"]).parse::<Layout>();
+    let public = || {
+        PublicIds::new(text(&a["prefix"]), &list(&a["keys"]).iter().map(text).collect::<Vec<_>>())
+    };
     Ok(Some(match op {
+        "public_encode" => json!(*public()?.encode(id(&a["id"])?)),
+        "public_decode" => json!(public()?.decode(text(&a["text"]))?),
+        "presets" => presets().collect(),
+        "layout_fields" => {
+            let layout = layout()?;
+            let fields: Value =
+                layout.fields().iter().map(|f| json!([f.name(), f.bits(), f.shift()])).collect();
+            json!({"epoch_ms": layout.epoch().unix_ms(), "tick_ms": layout.tick_ms(), "fields": fields})
+        }
         "layout" => {
             let capacity = layout()?.capacity();
             json!({

@@ -1,6 +1,7 @@
 //! Answers golden cases with the public `flakeline` crate.
 
 mod chain;
+mod claim;
 mod clock;
 mod generate;
 mod id;
@@ -82,7 +83,8 @@ fn main() -> io::Result<()> {
     for line in io::stdin().lines() {
         let case: Value = serde_json::from_str(&line?)?;
         let op = text(&case["op"]);
-        let topics = [id::run, time::run, clock::run, generate::run, chain::run, order::run];
+        let topics =
+            [id::run, time::run, clock::run, generate::run, chain::run, order::run, claim::run];
         let result = topics.iter().find_map(|run| run(op, &case["args"]).transpose());
         writeln!(out, "{}", outcome(result.unwrap_or_else(|| panic!("unknown operation {op}"))))?;
     }

@@ -1,0 +1,89 @@
+"""Claims on real servers that fail, lose replies and fill up. The fleet test has the crowds."""
+
+import re
+
+import pytest
+from flakeline import Claims, FlakelineError
+from pgbouncer import PgBouncer
+from proxy import Proxy
+from runtimes import ROOT
+from servers import Postgres, wait_until
+
+
+def failure(call):
+    with pytest.raises(FlakelineError) as caught:
+        call()
+    return caught.value.code
+
+
+def count_records(server):
+    if isinstance(server, Postgres):
+        return int(server.sql("SELECT count(*) FROM flakeline_claims"))
+    return int(server.call("HLEN", "flakeline:claims:c")) - 2
+
+
+def test_a_lost_reply_gets_the_same_answer_once(server):
+    writes = (
+        (b"INSERT", b"UPDATE", b"UPDATE")
+        if isinstance(server, Postgres)
+        else (b"absent", b"holder", b"unchanged")
+    )
+    with (
+        Proxy(server.port) as proxy,
+        Claims.open("c", store=server.url.replace(str(server.port), str(proxy.port))) as claims,
+    ):
+        token = claims.issue_token(ttl_ms=60_000)
+        proxy.lose_reply_to = writes[0]
+        claim = claims.begin("k")
+        proxy.lose_reply_to = writes[1]
+        claim.finish(b"paid")
+        proxy.lose_reply_to = writes[2]
+        assert [claims.spend_token(token), claims.spend_token(token)] == [True, False]
+        assert (proxy.resets, claim.verdict, claims.begin("k").result) == (3, "first", b"paid")
+
+
+def test_a_store_that_is_down_gives_an_error_and_a_lock_runs_out(server):
+    with Claims.open("c", store=server.url, timeout_ms=300) as claims:
+        lock = claims.lock("job", lease_ms=600)
+        with server.frozen():
+            assert failure(lambda: claims.begin("k")) == "store_unreachable"
+            assert failure(lambda: claims.spend_token("t")) == "store_unreachable"
+            wait_until(lambda: not lock.held, "the local deadline")
+        wait_until(lambda: lock.held, "a renewal")
+
+
+def test_expired_records_go_away_under_ordinary_traffic(server):
+    with Claims.open("c", store=server.url) as claims:
+        for key in range(300):
+            claims.begin(f"old-{key}", lease_ms=1, keep_ms=1)
+        for key in range(50):
+            claims.begin(f"live-{key}")
+    assert count_records(server) == 50
+
+
+def test_redis_evicts_no_claim_and_the_documented_acl_suffices(redis):
+    rules = re.search(r"`(\+hdel.*?)` for claims", (ROOT / "docs/stores.md").read_text())[1]
+    redis.call("ACL", "SETUSER", "service", *rules.split())
+    redis.call("CONFIG", "SET", "maxmemory-policy", "volatile-lru")
+    with Claims.open("c", store=redis.acl_url) as claims:
+        claims.begin("k").finish(b"paid")
+        redis.call("CONFIG", "SET", "maxmemory", "1")
+        assert failure(lambda: claims.begin("new")) == "store_full"
+        assert claims.begin("k").result == b"paid"
+
+
+def test_only_claims_need_their_table_and_the_documented_grants_suffice(flakeline, postgres):
+    flakeline.output("new", postgres.url)
+    assert postgres.sql("SELECT to_regclass('flakeline_claims')") == ""
+    url = postgres.add_role("service")
+    postgres.sql("GRANT USAGE ON SCHEMA public TO service")
+    assert failure(lambda: Claims.open("c", store=url)) == "store_denied"
+    _, ddl = re.findall(r"```sql\n(.*?)```", (ROOT / "docs/stores.md").read_text(), re.DOTALL)
+    assert ddl.startswith((ROOT / "bindings/host/src/store/postgres/claims.sql").read_text())
+    postgres.sql(ddl)
+    with (
+        PgBouncer(postgres, "service") as pooler,
+        Claims.open("c", store=pooler.before(url)) as claims,
+    ):
+        claims.begin("k").abandon()
+        assert claims.begin("k").verdict == "first"
