@@ -25,7 +25,7 @@ pub fn run(op: &str, a: &Value) -> Result<Option<Value>> {
     Ok(Some(match op {
         "public_encode" => json!(*public()?.encode(id(&a["id"])?)),
         "public_decode" => json!(public()?.decode(text(&a["text"]))?),
-        "presets" => presets().collect(),
+        "presets" => presets().map(|(name, _)| name).collect(),
         "layout_fields" => {
             let layout = layout()?;
             let fields: Value =
