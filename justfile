@@ -32,7 +32,7 @@ inspector port="0": inspector-build
     @node packages/inspector/scripts/serve.mjs {{ port }}
 
 # Everything that CI runs
-test: build js::chromium lint rust-test python::test js::test c::test go::test jvm::test inspector-test api docs sql stores fleet kafka::test install::quick data differential golden
+test: build js::chromium lint rust-test python::test js::test c::test go::test jvm::test inspector-test api docs sql stores fleet claims-fleet kafka::test install::quick data differential golden
 
 # Build every package
 build: venv packages
@@ -118,9 +118,13 @@ stores:
 fleet *arguments:
     python tests/fleet/run.py {{ arguments }}
 
-# A million simulated schedules, and 200 million IDs from the fleet
-soak: build (fleet "--ids 200000000 --pause-ms 0")
-    FLAKELINE_SCHEDULES=1000000 cargo test --quiet --release -p flakeline-core --test generate simulation -- --nocapture
+# The same four share claims, tokens and a lock through kills, pauses and crashes (after build)
+claims-fleet *arguments:
+    python tests/fleet/claims.py {{ arguments }}
+
+# A million simulated schedules, and 200 million IDs and a million claims from the fleet
+soak: build (fleet "--ids 200000000 --pause-ms 0") (claims-fleet "--keys 1000000")
+    FLAKELINE_SCHEDULES=1000000 cargo test --quiet --release -p flakeline-core --test generate --test claim no_schedule -- --nocapture
 
 # The fleet again, with processes of the last release among the new ones, as in a rolling upgrade
 upgrade: build
