@@ -17,7 +17,7 @@ loose := "tests/no_std tests/fuzz tests/bench/rust"
 # Small programs over large libraries, which the build has compiled and `cargo clippy` would check again.
 generators := "flakeline-cbindgen flakeline-uniffi-bindgen flakeline-wasm-bindgen"
 
-export TESTED := "-p flakeline-core -p flakeline -p flakeline-cli -p flakeline-docs"
+export TESTED := "-p flakeline-core -p flakeline -p flakeline-files -p flakeline-cli -p flakeline-docs"
 
 [private]
 default:
@@ -32,7 +32,7 @@ inspector port="0": inspector-build
     @node packages/inspector/scripts/serve.mjs {{ port }}
 
 # Everything that CI runs
-test: build js::chromium lint rust-test python::test js::test c::test go::test jvm::test inspector-test api docs sql stores fleet claims-fleet kafka::test install::quick data differential golden
+test: build js::chromium firefox lint rust-test python::test js::test c::test go::test jvm::test inspector-test api docs sql stores fleet claims-fleet kafka::test install::quick data differential golden
 
 # Build every package
 build: venv packages
@@ -43,7 +43,7 @@ build: venv packages
 packages: go::build python::build js::build jvm::build
 
 # Formatters in check mode, linters, type checkers, and generated files' freshness
-lint: build kafka::lint python::lint js::lint c::lint go::lint jvm::lint
+lint: build inspector-wasm kafka::lint python::lint js::lint c::lint go::lint jvm::lint
     python -m scripts.generate --check
     cargo fmt --all --check
     cargo clippy --quiet --workspace --all-targets $(printf -- '--exclude %s ' {{ generators }}) -- -D warnings
@@ -94,11 +94,20 @@ spark: python::build
     pytest --quiet tests/sql --engines spark,spark-legacy
 
 [private]
-inspector-build: js::build
+inspector-build: js::build inspector-wasm
     @node packages/inspector/scripts/build.mjs
 
-# The inspector's readers, and the page in Chromium with axe
-inspector-test: inspector-build js::chromium
+[private]
+inspector-wasm:
+    cargo build --quiet --profile bare --target wasm32-unknown-unknown -p flakeline-inspector
+    cargo run --quiet -p flakeline-wasm-bindgen -- "{{ env("CARGO_TARGET_DIR", "target") }}/wasm32-unknown-unknown/bare/flakeline_inspector.wasm" packages/inspector/generated
+
+# Install Firefox, unless there is one on PATH or in FLAKELINE_FIREFOX
+firefox: js::chromium
+    @node tests/harness/install-firefox.mjs
+
+# The inspector's jobs, and the page in Chromium and Firefox with axe
+inspector-test: inspector-build js::chromium firefox
     node --disable-warning=ExperimentalWarning --test --test-reporter=dot "packages/inspector/tests/*.test.mjs"
 
 # Time the inspector's load of a million IDs

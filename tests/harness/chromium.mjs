@@ -17,13 +17,24 @@ const FLAGS = [
 ];
 const BROWSER_ENTRY = new URL("../../packages/js/dist/browser.mjs", import.meta.url);
 
+/** The file in the environment variable `variable`, else the first of `names` on PATH. */
+export function findProgram(variable, names) {
+  const setting = process.env[variable];
+  if (setting && !existsSync(setting)) throw new Error(`${variable}: no file ${setting}`);
+  const folders = process.env.PATH.split(delimiter);
+  const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  return setting || onPath.find((path) => existsSync(path));
+}
+
 /** FLAKELINE_CHROMIUM, else the first on PATH, else Playwright's own, else undefined. */
 export function findChromium() {
-  const setting = process.env.FLAKELINE_CHROMIUM;
-  if (setting && !existsSync(setting)) throw new Error(`FLAKELINE_CHROMIUM: no file ${setting}`);
-  const folders = process.env.PATH.split(delimiter);
-  const onPath = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
-  return setting || [...onPath, chromium.executablePath()].find((path) => existsSync(path));
+  return findProgram("FLAKELINE_CHROMIUM", NAMES) ?? [chromium.executablePath()].find(existsSync);
+}
+
+export function launchChromium({ flags = [], ...options } = {}) {
+  const executablePath = findChromium();
+  if (!executablePath) throw new Error("no Chromium found; run ./dev js chromium");
+  return chromium.launch({ executablePath, args: [...FLAGS, ...flags], ...options });
 }
 
 /**
@@ -31,8 +42,6 @@ export function findChromium() {
  * of `scripts`, an object of files by URL path. `headers` go on every response.
  */
 export async function withPage({ scripts = {}, headers = {}, flags = [] }, use) {
-  const executablePath = findChromium();
-  if (!executablePath) throw new Error("no Chromium found; run ./dev js chromium");
   const files = Object.entries({ "/flakeline.mjs": BROWSER_ENTRY, ...scripts });
   const routes = new Map(
     files.map(([path, file]) => [path, ["text/javascript", readFileSync(file)]]),
@@ -46,7 +55,7 @@ export async function withPage({ scripts = {}, headers = {}, flags = [] }, use) 
   await once(server.listen(0, "127.0.0.1"), "listening");
   let browser;
   try {
-    browser = await chromium.launch({ executablePath, args: [...FLAGS, ...flags] });
+    browser = await launchChromium({ flags });
     const page = await browser.newPage();
     await page.goto(`http://127.0.0.1:${server.address().port}/`);
     return await use(page);

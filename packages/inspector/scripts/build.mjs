@@ -15,7 +15,8 @@ function bundle(entry, define = {}) {
 
 const style = bundle("src/style/index.css");
 const script = bundle("src/main.tsx", {
-  WORKER_SOURCE: JSON.stringify(bundle("src/work/worker.ts")),
+  WORKER_SOURCE: JSON.stringify(bundle("src/jobs/worker.ts")),
+  WASM_BASE64: JSON.stringify(readFileSync(path("generated/glue_bg.wasm"), "base64")),
 });
 const policy = [
   "default-src 'none'",

@@ -53,10 +53,33 @@ export function utc(unixMs: number): string {
   return attempt(() => formatTimestamp(unixMs)).value ?? "After the year 9999";
 }
 
+/** The start of this day in UTC. */
+export function today(): string {
+  return utc(Date.now() - (Date.now() % DAY));
+}
+
 export function localTime(unixMs: number): string {
   return localTimes.format(unixMs);
 }
 
+/** Spells out the characters that are invisible, or that would reverse the text after them. */
+function visible(text: string): string {
+  return text
+    .replace(
+      /(?![\t\n])[\p{Cc}\p{Bidi_Control}\u200b\ufeff]/gu,
+      (character) => `\\u{${character.charCodeAt(0).toString(16)}}`,
+    )
+    .toWellFormed();
+}
+
 export function excerpt(text: string, length = 120): string {
-  return text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
+  return visible(text.length > length ? `${text.slice(0, length)}…` : text);
+}
+
+/** Shortens a name in the middle, since names that start alike differ at their ends. */
+export function shortName(name: string, length: number): string {
+  const end = Math.floor(length / 2);
+  return visible(
+    name.length > length ? `${name.slice(0, length - end - 1)}…${name.slice(-end)}` : name,
+  );
 }

@@ -1,23 +1,8 @@
-// The presets' names, and a layout's text taken apart and put together.
+// A layout's text taken apart and put together.
 
-import { type Layout, parseTimestamp } from "flakeline";
-
-/** Each preset, with what a reader should know before trusting it. */
-export const PRESETS: ReadonlyMap<string, string> = new Map([
-  ["twitter", "X"],
-  ["classic", "Leaf, bwmarrin"],
-  ["discord", ""],
-  ["instagram", ""],
-  ["mastodon", "time is approximate"],
-  ["tiktok", "unofficial"],
-  ["linkedin", "unofficial"],
-  ["sonyflake-v1", ""],
-  ["sonyflake-v2", ""],
-  ["tsid", ""],
-  ["cosid", ""],
-  ["baidu", "expired in 2024"],
-  ["js-safe", "53 bits"],
-]);
+import { Layout, parseTimestamp } from "flakeline";
+import { SECOND, utc } from "./format.ts";
+import { InputError } from "./problem.ts";
 
 /** A layout's parts as typed. Only `new Layout` judges them. */
 export interface Draft {
@@ -31,15 +16,37 @@ export interface Field {
   readonly bits: number;
 }
 
+/** The RFC 3339 text of an epoch that is typed as a year, a date or Unix seconds. */
+export function expandEpoch(typed: string): string | undefined {
+  const text = typed.trim();
+  if (/^\d{4}$/.test(text)) return `${text}-01-01T00:00:00.000Z`;
+  if (/^\d{4}-\d\d-\d\d$/.test(text)) return `${text}T00:00:00.000Z`;
+  return /^\d{9,10}$/.test(text) ? utc(Number(text) * SECOND) : undefined;
+}
+
+/** Refuses a short number as the epoch, which the library would take for milliseconds in 1970. */
+export function readLayout(text: string): Layout {
+  const layout = new Layout(text);
+  const { epoch } = toDraft(text);
+  if (!/^[1-9]\d{0,9}$/.test(epoch)) return layout;
+  throw new InputError(
+    `The epoch ${epoch} counts milliseconds, so it is ${utc(Number(epoch))}. ` +
+      `Write the time that you mean, such as ${expandEpoch(epoch) ?? "2025-01-01T00:00:00Z"}.`,
+  );
+}
+
+/** Like the library, this ignores spaces around the parts. */
 export function toDraft(text: string): Draft {
-  const parts = text.split(",").map((part) => part.trimStart());
+  const parts = text.split(",").map((part) => {
+    const [, name, mark, value] = /^([^=:]*)([=:]?)(.*)$/s.exec(part) as string[];
+    return { name: name.trim(), mark, value: value.trim() };
+  });
   const setting = (key: string): string | undefined =>
-    parts.find((part) => part.startsWith(key))?.slice(key.length);
+    parts.find(({ name, mark }) => name === key && mark === "=")?.value;
   const fields = parts
-    .filter((part) => part && !/^(epoch|tick)=/.test(part))
-    .map((part) => part.split(":"))
-    .map(([name, bits = ""]) => ({ name, bits }));
-  return { epoch: setting("epoch=") ?? "", tick: setting("tick=") ?? "1ms", fields };
+    .filter(({ name, mark }) => mark === ":" || (name && !mark))
+    .map(({ name, value }) => ({ name, bits: value }));
+  return { epoch: setting("epoch") ?? "", tick: setting("tick") ?? "1ms", fields };
 }
 
 export function fromDraft({ epoch, tick, fields }: Draft): string {

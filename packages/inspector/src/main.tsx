@@ -4,6 +4,7 @@ import { render, type VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { ChainView } from "./chain/view.tsx";
 import { ClockView } from "./clock/view.tsx";
+import { keepFocus } from "./focus.ts";
 import { IdView } from "./id/view.tsx";
 import { ListView } from "./list/view.tsx";
 import { PlanView } from "./plan/view.tsx";
@@ -71,4 +72,6 @@ addEventListener("dragover", (event) => {
   event.dataTransfer.dropEffect = "none";
 });
 
-render(<App />, document.getElementById("app") as HTMLElement);
+const root = document.getElementById("app") as HTMLElement;
+render(<App />, root);
+keepFocus(root);

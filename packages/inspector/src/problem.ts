@@ -17,9 +17,9 @@ export function problemOf(error: unknown): string {
 }
 
 /** One of the library's messages and its code. Its row and byte mean nothing to a reader here. */
-export function sentence(message: string, code: string): string {
+export function sentence(message: string, code?: string): string {
   const text = message.replace(/^row \d+: | \[byte \d+\]$/g, "");
-  return `${text[0].toUpperCase()}${text.slice(1)} (${code}).`;
+  return `${text[0].toUpperCase()}${text.slice(1)}${code ? ` (${code})` : ""}.`;
 }
 
 export function attempt<T>(work: () => T): Outcome<T> {

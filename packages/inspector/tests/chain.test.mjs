@@ -1,111 +1,107 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { readChains } from "../src/chain/waterfall.ts";
+import { dump, message } from "./inputs.mjs";
 
-const read = (lines, anyKey = false) => readChains(lines.join("\n"), { anyKey }, () => {});
-const codes = ({ anomalies }) => anomalies.map(({ code }) => code);
+const chainsOf = async (lines, anyKey) => (await dump(lines.join("\n"), anyKey)).chains;
 
-/** A line as kcat prints it. */
-function message(stage, processing, wait, key = "k") {
-  const headers = Object.entries({
-    "origin-created-at": "2025-03-04T05:06:07.120Z",
-    "created-at": new Date(1741064767120 + processing + wait).toISOString(),
-    "stage-duration-ms": `${stage}`,
-    "chain-processing-ms": `${processing}`,
-    "chain-wait-ms": `${wait}`,
-    "chain-total-ms": `${processing + wait}`,
-  }).flat();
-  const envelope = { topic: "t", partition: 2, offset: 5, tstype: "create", ts: 1, broker: 1 };
-  return JSON.stringify({ ...envelope, headers, key, payload: "x" });
+/** In the input's order. */
+async function ownWaits(lines, anyKey) {
+  const steps = (await chainsOf(lines, anyKey)).flat();
+  return steps.sort((a, b) => a.line - b.line).map(({ ownWait }) => ownWait);
 }
 
-test("each stage waits from its parent's end, in any order and where a chain forks", () => {
-  const { chains } = read([
+test("each stage waits from its parent's end, in any order and where a chain forks", async () => {
+  const chains = await chainsOf([
     message(5, 35, 140),
     message(20, 20, 0),
     message(10, 30, 100),
     message(7, 27, 300),
   ]);
   assert.deepEqual(
-    chains.map((chain) => chain.map(({ line, wait, processing }) => [line, wait, processing])),
+    chains.map((chain) => chain.map(({ line, bars }) => [line, bars])),
     [
       [
-        [2, [0, 0], [0, 20]],
-        [3, [20, 120], [120, 130]],
-        [1, [130, 170], [170, 175]],
-        [4, [20, 320], [320, 327]],
+        [2, { wait: [0, 0], processing: [0, 20] }],
+        [3, { wait: [20, 120], processing: [120, 130] }],
+        [1, { wait: [130, 170], processing: [170, 175] }],
+        [4, { wait: [20, 320], processing: [320, 327] }],
       ],
     ],
   );
 });
 
-test("a message without its parents shows their sums", () => {
-  const [[step]] = read([message(5, 35, 140)]).chains;
+test("a message without its parents shows their sums, and no wait of its own", async () => {
+  const [[{ ownWait, bars }]] = await chainsOf([message(5, 35, 140)]);
+  assert.equal(ownWait, "no parent");
+  assert.deepEqual(bars, {
+    earlierProcessing: [0, 30],
+    allWaits: [30, 170],
+    processing: [170, 175],
+  });
+});
+
+test("a stage whose duration is unknown has no wait, but can be a parent", async () => {
+  const lines = [
+    message(20, 20, 0),
+    message(50, 70, 700),
+    message(null, 100, 710),
+    message(1, 101, 715),
+  ];
+  assert.deepEqual(await ownWaits(lines), [0, 700, "a header is unusable", 5]);
+  assert.deepEqual((await chainsOf(lines))[0][2].bars, { whole: [0, 810] });
+});
+
+test("a stage of 0 ms is not taken for its sibling's parent, or for its own", async () => {
   assert.deepEqual(
-    [step.earlier, step.wait, step.processing],
+    await ownWaits([
+      message(20, 20, 0),
+      message(0, 20, 100),
+      message(10, 30, 300),
+      message(9, 29, 40),
+    ]),
+    [0, 100, "several possible parents", 40],
+  );
+});
+
+test("a message that was sent twice is still one parent", async () => {
+  const lines = [message(20, 20, 0), message(20, 20, 0), message(10, 30, 100)];
+  assert.deepEqual(await ownWaits(lines), [0, 0, 100]);
+});
+
+test("keyless messages are a chain only where one chain began in their millisecond", async () => {
+  const one = [message(20, 20, 0, null), message(10, 30, 100, null)];
+  assert.deepEqual(await ownWaits(one), [0, 100]);
+  // The last one's parent, 5/30/400, is not in the input.
+  const two = [...one, message(25, 25, 0, null), message(5, 35, 450, null)];
+  assert.deepEqual(await ownWaits(two), [0, "no parent", 0, "no parent"]);
+  assert.equal(
+    (await ownWaits([...two, message(5, 30, 400, null)], true))[3],
+    "several possible parents",
+  );
+});
+
+test("keys part chains unless told not to", async () => {
+  const lines = [message(20, 20, 0, "a"), message(10, 30, 100, "b")];
+  assert.deepEqual([(await chainsOf(lines)).length, (await chainsOf(lines, true)).length], [2, 1]);
+});
+
+test("unknown sums get no bar, and an offset keeps its digits", async () => {
+  const steps = await chainsOf([
+    message(1, 3, 4).replace('"4"', "null"),
+    '{"topic":"t","partition":0,"offset":9007199254740993,"key":null,"payload":null}',
+  ]);
+  assert.deepEqual(
+    steps.flat().map(({ place, bars }) => [place, bars]),
     [
-      [0, 30],
-      [30, 170],
-      [170, 175],
+      ["t[2]@5", {}],
+      ["t[0]@9007199254740993", {}],
     ],
   );
 });
 
-test("keys part chains unless told not to", () => {
-  const lines = [message(20, 20, 0, "a"), message(10, 30, 100, "b")];
-  assert.deepEqual([read(lines).chains.length, read(lines, true).chains.length], [2, 1]);
-});
-
-test("percentiles are by nearest rank", () => {
-  const { percentiles } = read(
-    Array.from({ length: 100 }, (_, n) => message(1, 200 - 2 * n, 100 - n)),
+test("too many messages are refused", async () => {
+  await assert.rejects(
+    dump('{"topic":"t","partition":0,"offset":1}\n'.repeat(100_001)),
+    /more than 100,000/,
   );
-  assert.deepEqual(percentiles, {
-    waitMs: [50, 95, 99, 100],
-    processingMs: [100, 190, 198, 200],
-    totalMs: [150, 285, 297, 300],
-  });
-});
-
-test("null, repeated and absent headers are anomalies, and unknown gets no bar", () => {
-  const steps = read([
-    message(1, 3, 4, "a").replace('"4"', "null"),
-    message(1, 3, 4, "b").replace('"headers":[', '"headers":["chain-wait-ms","9",'),
-    '{"topic":"t","partition":0,"offset":9007199254740993,"key":null,"payload":null}',
-    '{"offset":1,"headers":{"chain-wait-ms":"4","tag":null,"chain-wait-ms":"9"}}',
-  ]).chains.flat();
-  assert.deepEqual(steps.slice(0, 3).map(codes), [
-    ["header_null"],
-    ["header_repeated"],
-    ["chain_missing"],
-  ]);
-  assert.equal(steps[0].wait, undefined);
-  assert.equal(steps[2].place, "t[0]@9007199254740993");
-  assert.deepEqual(
-    [steps[3].figures.waitMs, codes(steps[3]).includes("header_repeated")],
-    [9, true],
-  );
-});
-
-test("kcat's log is skipped, and any other line is named", () => {
-  const { chains, remarks, bad } = read([
-    "% Reached end of topic t [0] at offset 1",
-    '{"offset":1,"payl',
-    '{"offset":1,"headers":["a"]}',
-    "",
-    '{"order":1}',
-    message(1, 3, 4),
-  ]);
-  assert.deepEqual([chains.length, remarks, bad.listed.map(({ line }) => line)], [1, 1, [2, 3, 5]]);
-  for (const [row, cause] of [/not valid JSON/, /no value/, /neither headers/].entries()) {
-    assert.match(bad.listed[row].cause, cause);
-  }
-});
-
-test("messages that went through jq are read", () => {
-  const objects = [message(20, 20, 0), message(10, 30, 100)].map((line) => JSON.parse(line));
-  const spread = (value) => JSON.stringify(value, null, 2);
-  for (const lines of [objects.map(spread), [spread(objects)]]) {
-    assert.deepEqual(read(lines).chains[0][1].wait, [20, 120]);
-  }
 });

@@ -2,19 +2,30 @@
 
 import type { Plugin } from "chart.js";
 import type { VNode } from "preact";
-import { useCallback } from "preact/hooks";
-import { excerpt, number } from "../format.ts";
+import { useCallback, useEffect, useState } from "preact/hooks";
+import { number, shortName } from "../format.ts";
+import type { Span, Step } from "../jobs/waterfall.ts";
+import { type FileStart, lineName } from "../lines.ts";
 import { BarChart, type BarConfiguration, type Palette } from "../ui/chart.tsx";
-import type { Span, Step } from "./waterfall.ts";
 
-const ROW_PX = 24;
+/** On a phone, each row's label goes above its bars, which then have the whole width. */
+const phone = matchMedia("(max-width: 600px)");
 const SERIES = [
-  ["earlier", "Earlier stages", "grey"],
-  ["wait", "Wait", "amber"],
+  ["whole", "Chain so far", "violet"],
+  ["earlierProcessing", "Earlier processing", "grey"],
+  ["allWaits", "Sum of waits", "sand"],
+  ["wait", "Own wait", "amber"],
   ["processing", "Processing", "blue"],
 ] as const;
 
-const codesOf = ({ anomalies }: Step): string[] => [...new Set(anomalies.map(({ code }) => code))];
+export function codesOf({ anomalies }: Step): string[] {
+  return [...new Set(anomalies.map(({ code }) => code))];
+}
+
+/** Where its bars end, if it has any. */
+export function endOf({ bars }: Step): number | undefined {
+  return (bars.processing ?? bars.whole)?.[1];
+}
 
 /** Shades every other chain, and writes a row's anomalies where its bars leave the most room. */
 function marks(steps: readonly Step[], palette: Palette): Plugin<"bar"> {
@@ -36,8 +47,8 @@ function marks(steps: readonly Step[], palette: Palette): Plugin<"bar"> {
       ctx.textBaseline = "middle";
       steps.forEach((step, index) => {
         const text = codesOf(step).join(", ");
-        const start = x.getPixelForValue((step.earlier ?? step.wait)?.[0] ?? 0) - 8;
-        const end = x.getPixelForValue(step.processing?.[1] ?? 0) + 8;
+        const start = x.getPixelForValue(step.bars.wait?.[0] ?? 0) - 8;
+        const end = x.getPixelForValue(endOf(step) ?? 0) + 8;
         const needed = ctx.measureText(text).width;
         if (end + needed <= x.right) ctx.fillText(text, end, y.getPixelForValue(index));
         else if (start - needed >= x.left)
@@ -48,23 +59,28 @@ function marks(steps: readonly Step[], palette: Palette): Plugin<"bar"> {
   };
 }
 
-function configuration(steps: readonly Step[], palette: Palette): BarConfiguration {
+function configuration(
+  steps: readonly Step[],
+  files: readonly FileStart[],
+  isPhone: boolean,
+  palette: Palette,
+): BarConfiguration {
   const drawn = (span: Span | undefined, key: string): Span | null =>
     span && (span[1] > span[0] || key === "processing") ? span : null;
   return {
     type: "bar",
     data: {
       labels: steps.map(({ place }) => place),
-      datasets: SERIES.filter(([key]) => steps.some((step) => step[key])).map(
+      datasets: SERIES.filter(([key]) => steps.some((step) => drawn(step.bars[key], key))).map(
         ([key, label, colour]) => ({
           label,
-          data: steps.map((step) => drawn(step[key], key)),
+          data: steps.map((step) => drawn(step.bars[key], key)),
           backgroundColor: palette(colour),
           grouped: false,
           minBarLength: 2,
           borderRadius: 2,
           borderSkipped: false,
-          barPercentage: 0.8,
+          barThickness: isPhone ? 10 : 15,
         }),
       ),
     },
@@ -81,13 +97,16 @@ function configuration(steps: readonly Step[], palette: Palette): BarConfigurati
           grid: { display: false },
           ticks: {
             autoSkip: false,
+            mirror: isPhone,
+            labelOffset: isPhone ? -13 : 0,
             color: ({ index }) => palette(steps[index]?.anomalies.length ? "danger" : "muted"),
             callback(_value, index) {
               const { key, place, anomalies, chain } = steps[index];
-              const isWide = this.chart.width > 600;
               const name =
-                isWide && key && chain !== steps[index - 1]?.chain ? `${excerpt(key, 20)} · ` : "";
-              return `${anomalies.length > 0 ? "⚠ " : ""}${name}${excerpt(place, isWide ? 36 : 18)}`;
+                !isPhone && key && chain !== steps[index - 1]?.chain
+                  ? `${shortName(key, 20)} · `
+                  : "";
+              return `${anomalies.length > 0 ? "⚠ " : ""}${name}${shortName(place, isPhone ? 36 : 30)}`;
             },
           },
         },
@@ -98,7 +117,8 @@ function configuration(steps: readonly Step[], palette: Palette): BarConfigurati
           filter: ({ raw }) => raw !== null,
           callbacks: {
             title: ([item]) =>
-              item && `${excerpt(item.label, 60)}, line ${steps[item.dataIndex].line}`,
+              item &&
+              `${shortName(item.label, 60)}, line ${lineName(files, steps[item.dataIndex].line)}`,
             label: ({ dataset, raw }) =>
               `${dataset.label}: ${number((raw as Span)[1] - (raw as Span)[0])} ms`,
             footer: ([item]) => item && codesOf(steps[item.dataIndex]),
@@ -110,8 +130,27 @@ function configuration(steps: readonly Step[], palette: Palette): BarConfigurati
   };
 }
 
-export function WaterfallChart({ steps }: { steps: readonly Step[] }): VNode {
-  const configure = useCallback((palette: Palette) => configuration(steps, palette), [steps]);
+export function WaterfallChart(props: {
+  steps: readonly Step[];
+  files: readonly FileStart[];
+}): VNode {
+  const { steps, files } = props;
+  const [isPhone, setPhone] = useState(phone.matches);
+  useEffect(() => {
+    const update = (): void => setPhone(phone.matches);
+    phone.addEventListener("change", update);
+    return () => phone.removeEventListener("change", update);
+  }, []);
+  const configure = useCallback(
+    (palette: Palette) => configuration(steps, files, isPhone, palette),
+    [steps, isPhone],
+  );
   const label = "Waterfall of each message’s wait and processing. The table below has the figures.";
-  return <BarChart label={label} height={steps.length * ROW_PX + 90} configure={configure} />;
+  return (
+    <BarChart
+      label={label}
+      height={isPhone ? steps.length * 42 + 130 : steps.length * 24 + 90}
+      configure={configure}
+    />
+  );
 }

@@ -2,9 +2,9 @@
 
 import type { Causality } from "flakeline";
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
-import { excerpt } from "../format.ts";
-import type { Diagram } from "./graph.ts";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { shortName } from "../format.ts";
+import type { Diagram } from "../jobs/graph.ts";
 import { moveChoice } from "./keys.ts";
 
 const ROW_PX = 28;
@@ -45,17 +45,28 @@ export function SpaceTime(props: {
     return () => observer.disconnect();
   }, []);
 
-  useEffect(() => {
-    const scroller = box.current as HTMLElement;
-    const room = scroller.clientHeight - (scroller.firstElementChild as HTMLElement).offsetHeight;
-    const top = chosen * ROW_PX;
-    const [least, most] = [top + ROW_PX + MARGIN_PX - room, top - MARGIN_PX];
-    if (chosen !== -1) scroller.scrollTop = Math.min(most, Math.max(scroller.scrollTop, least));
-  }, [chosen, boxWidth]);
-
-  const lanePx = Math.max(24, Math.min(110, Math.floor((boxWidth * 0.45) / hosts.length)));
+  const lanePx = Math.max(16, Math.min(110, Math.floor((boxWidth * 0.45) / hosts.length)));
   const x = (index: number): number => (events[index].lane + 0.5) * lanePx;
   const y = (index: number): number => (index + 0.5) * ROW_PX;
+
+  useLayoutEffect(() => {
+    if (chosen === -1) return;
+    const scroller = box.current as HTMLElement;
+    const room = scroller.clientHeight - (scroller.firstElementChild as HTMLElement).offsetHeight;
+    const inSight = (scrolled: number, at: number, size: number): number => {
+      const margin = Math.min(MARGIN_PX, size / 2);
+      return Math.min(at - margin, Math.max(scrolled, at + margin - size));
+    };
+    scroller.scrollTop = inSight(scroller.scrollTop, y(chosen), room);
+    scroller.scrollLeft = inSight(scroller.scrollLeft, x(chosen), scroller.clientWidth);
+    // The box may reach past the window's edge. The page is not moved under someone who is typing.
+    if (document.activeElement !== scroller) return;
+    const { top, bottom } = (
+      document.getElementById(`event-${chosen}`) as Element
+    ).getBoundingClientRect();
+    scrollBy(0, Math.min(top - ROW_PX, Math.max(0, bottom + ROW_PX - innerHeight)));
+  }, [chosen, events, boxWidth]);
+
   const first = Math.max(0, Math.min(topRow - DRAWN_ROWS / 4, events.length - DRAWN_ROWS));
   const end = Math.min(events.length, first + DRAWN_ROWS);
   const rows = Array.from({ length: end - first }, (_, row) => first + row);
@@ -103,7 +114,7 @@ export function SpaceTime(props: {
       >
         {hosts.map((host) => (
           <span key={host} title={host}>
-            {excerpt(host, 24)}
+            {shortName(host, 15)}
           </span>
         ))}
       </div>
@@ -121,7 +132,7 @@ export function SpaceTime(props: {
             aria-setsize={events.length}
             onClick={() => onChoose(index, false)}
           >
-            <span class="host">{excerpt(hosts[events[index].lane], 24)}</span>
+            <span class="host">{shortName(hosts[events[index].lane], 24)}</span>
             <span class="text">{events[index].text}</span>
             <span class="relation">{index === chosen ? "chosen" : relations[index]}</span>
           </div>

@@ -1,6 +1,6 @@
 // Where each key moves the choice in the diagram.
 
-import type { DiagramEvent } from "./graph.ts";
+import type { DiagramEvent } from "../jobs/graph.ts";
 
 const PAGE = 15;
 

@@ -3,21 +3,25 @@
 import { VectorClock } from "flakeline";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { number, plural } from "../format.ts";
-import type { Route } from "../route.ts";
+import { excerpt, number, plural, shortName } from "../format.ts";
+import type { Diagram } from "../jobs/graph.ts";
+import { type Readings, SIDES } from "../jobs/shiviz.ts";
+import { lineName } from "../lines.ts";
+import { addressOf, type Route } from "../route.ts";
 import { BadRowsCard } from "../ui/bad-rows.tsx";
-import { Card, JobStatus, Problem, TextField } from "../ui/blocks.tsx";
+import { Card, JobStatus, Problem, Select, TextField } from "../ui/blocks.tsx";
 import { SourceBox, useSource } from "../ui/source.tsx";
-import { useJob } from "../work/use-job.ts";
+import { Table } from "../ui/table.tsx";
+import { useJob } from "../ui/use-job.ts";
 import { Marker, SpaceTime } from "./diagram.tsx";
-import type { Diagram } from "./graph.ts";
 import { sampleLog } from "./sample.ts";
 
 export function ClockView({ route }: { route: Route }): VNode {
   const source = useSource(route, sampleLog);
   const { pattern } = route.params;
-  const job = useJob("readDiagram", source.blob && { file: source.blob, pattern });
-  const diagram = job.value;
+  const side = SIDES.find((name) => name === route.params.text);
+  const job = useJob("readDiagram", source.files && { files: source.files, pattern, side });
+  const diagram = job.value && "events" in job.value ? job.value : undefined;
   return (
     <>
       <SourceBox
@@ -32,17 +36,45 @@ export function ClockView({ route }: { route: Route }): VNode {
         <TextField
           label="Pattern, if the log has an unusual form"
           value={pattern ?? ""}
-          placeholder={diagram?.pattern ?? String.raw`(?<host>\S*) (?<clock>{.*})\n(?<event>.*)`}
+          placeholder={String.raw`(?<host>\S*) (?<clock>{.*})\n(?<event>.*)`}
           onInput={(pattern) => route.type({ pattern })}
         />
+        {!pattern && (
+          <Select
+            label="Place of an event’s text"
+            value={side ?? ""}
+            options={[
+              ["", "Automatic"],
+              ...SIDES.map((name) => [name, `${name} its clock`] as const),
+            ]}
+            onChange={(text) => route.set({ text })}
+          />
+        )}
       </SourceBox>
       <JobStatus job={job} label="Reading" />
+      {job.value && "above" in job.value && <WhichSide readings={job.value} route={route} />}
       {diagram?.events.length === 0 && (
         <Problem text='No event was found. Give lines such as a {"a":1}, or a pattern with the groups host, clock and event.' />
       )}
       {diagram && diagram.events.length > 0 && <Causality diagram={diagram} route={route} />}
-      {diagram && <BadRowsCard bad={diagram.bad} />}
+      {diagram && <BadRowsCard bad={diagram.bad} files={diagram.files} />}
     </>
+  );
+}
+
+function WhichSide({ readings, route }: { readings: Readings; route: Route }): VNode {
+  return (
+    <Card title="Is an event’s text above or below its clock?">
+      <p class="hint">The log fits both forms equally well.</p>
+      <Table
+        label="Forms of the log"
+        headings={[["Form"], [`The text of ${excerpt(readings.event, 40)}`, "prose"]]}
+        rows={(["above", "below"] as const).map((text) => [
+          <a href={addressOf("clock", { ...route.params, text })}>{text} its clock</a>,
+          excerpt(readings[text]) || "(none)",
+        ])}
+      />
+    </Card>
   );
 }
 
@@ -90,8 +122,8 @@ function Causality({ diagram, route }: { diagram: Diagram; route: Route }): VNod
       />
       {event && (
         <p class="chosen">
-          <strong>{hosts[event.lane]}</strong>, line {event.line}: {event.text}{" "}
-          <code>{event.clock}</code>
+          <strong>{shortName(hosts[event.lane], 80)}</strong>, line{" "}
+          {lineName(diagram.files, event.line)}: {event.text} <code>{event.clock}</code>
         </p>
       )}
       <p class="hint">

@@ -7,9 +7,9 @@ import { addressOf, type Params } from "../route.ts";
 import { Card } from "../ui/blocks.tsx";
 import { Table } from "../ui/table.tsx";
 
-export function Candidates({ id, params }: { id: bigint; params: Params }): VNode {
+export function Candidates({ id, params }: { id: string; params: Params }): VNode {
   const rows = guessLayouts(id).map(({ preset, parts }) => [
-    <a href={addressOf("id", { ...params, layout: preset })}>{preset}</a>,
+    <a href={addressOf("id", { ...params, layout: "", candidate: preset })}>{preset}</a>,
     parts.timestamp,
     fromNow(parts.unixMs),
     [...Object.entries(parts.fields), ["sequence", parts.sequence]]

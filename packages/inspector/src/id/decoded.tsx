@@ -2,11 +2,20 @@
 
 import { formatId, type Layout, type Parts } from "flakeline";
 import type { VNode } from "preact";
-import { DAY, duration, fromNow, localTime } from "../format.ts";
+import { DAY, duration, fromNow, localTime, utc } from "../format.ts";
 import { describe } from "../layouts.ts";
 import { addressOf } from "../route.ts";
 import { BitStrip } from "../ui/bit-strip.tsx";
-import { Card, CopyButton, Facts, Note } from "../ui/blocks.tsx";
+import { Card, CopyButton, type Fact, Facts, Note } from "../ui/blocks.tsx";
+
+export function timeFacts(unixMs: number, precision?: string): Fact[] {
+  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  return [
+    { name: "UTC", value: utc(unixMs), detail: fromNow(unixMs) },
+    { name: "Local time", value: localTime(unixMs), detail: timeZone },
+    { name: "Unix ms", value: unixMs, detail: precision },
+  ];
+}
 
 export function Decoded({
   title,
@@ -36,17 +45,7 @@ export function Decoded({
           were before November 2010, and then it holds no time.
         </Note>
       )}
-      <Facts
-        facts={[
-          { name: "UTC", value: parts.timestamp, detail: fromNow(parts.unixMs) },
-          {
-            name: "Local time",
-            value: localTime(parts.unixMs),
-            detail: Intl.DateTimeFormat().resolvedOptions().timeZone,
-          },
-          { name: "Unix ms", value: parts.unixMs, detail: `in ticks of ${duration(tickMs)}` },
-        ]}
-      />
+      <Facts facts={timeFacts(parts.unixMs, `in ticks of ${duration(tickMs)}`)} />
       <BitStrip layout={layout} parts={parts} />
       <Facts facts={fields.slice(1).map(({ name }) => ({ name, value: values[name] }))} />
       <dl class="plain">

@@ -1,17 +1,15 @@
 // One ID or link: reads it, and shows it decoded or with its candidates.
 
-import { type Encoding, FlakelineError, Layout, parseId } from "flakeline";
 import type { VNode } from "preact";
-import { attempt, InputError, problemOf } from "../problem.ts";
-import { bare } from "../read/cell.ts";
-import { isLink, type Link, readLink } from "../read/link.ts";
+import { useState } from "preact/hooks";
+import { attempt } from "../problem.ts";
 import { addressOf, type Route } from "../route.ts";
-import { Card, Problem, Select, TextField } from "../ui/blocks.tsx";
-import { EncodingPicker, encodingOf, LayoutPicker } from "../ui/pickers.tsx";
+import { Card, Facts, Note, Problem, Select, TextField } from "../ui/blocks.tsx";
+import { EncodingPicker, encodingOf, LayoutPicker, layoutOf } from "../ui/pickers.tsx";
 import { Candidates } from "./candidates.tsx";
-import { Decoded } from "./decoded.tsx";
+import { Decoded, timeFacts } from "./decoded.tsx";
+import { decode, readPasted, shareable } from "./pasted.ts";
 
-const MAX_CHARACTERS = 2000;
 const SAMPLES = [
   [
     "A Discord message",
@@ -23,34 +21,25 @@ const SAMPLES = [
   ["An ID of unknown make", "1896789227446759429"],
 ];
 
-function read(text: string, encoding: Encoding): Partial<Link> & Pick<Link, "ids"> {
-  if (text.length > MAX_CHARACTERS || /\d{14}[\s,;]+\d{14}/.test(text)) {
-    throw new InputError("This is more than one ID or link. The List view takes many.");
-  }
-  if (isLink(text)) return readLink(text);
-  try {
-    return { ids: [{ name: "ID", id: parseId(text, encoding) }] };
-  } catch (error) {
-    if (!(error instanceof FlakelineError) || error.code !== "id_invalid_character") throw error;
-    // A position counts UTF-8 bytes, but all that is before the first fault is ASCII.
-    const [character] = text.slice(error.position);
-    throw new InputError(
-      `${problemOf(error)} See “${character}”, at position ${(error.position ?? 0) + 1}.`,
-    );
-  }
-}
-
 export function IdView({ route }: { route: Route }): VNode {
   const { q = "", part } = route.params;
-  const text = bare(q);
-  const input = text ? attempt(() => read(text, encodingOf(route))) : undefined;
-  const { ids = [], preset, service } = input?.value ?? {};
+  const encoding = encodingOf(route);
+  // The box holds what was typed, and the address only the part of that which is safe to share.
+  const [typed, setTyped] = useState({ text: "", q: "" });
+  const text = typed.q === q ? typed.text : q;
+  const input = text.trim() ? attempt(() => readPasted(text, encoding)) : undefined;
+  const { ids = [], preset, service, foreign } = input?.value ?? {};
   const chosen = ids.find(({ name }) => name === part) ?? ids.at(-1);
-  const layout = route.params.layout || preset;
-  const decoded =
-    chosen && layout
-      ? attempt(() => ({ layout: new Layout(layout), parts: new Layout(layout).decode(chosen.id) }))
-      : undefined;
+  const layout = layoutOf(route) ?? preset;
+  const decoded = chosen && layout ? attempt(() => decode(chosen.id, layout, preset)) : undefined;
+
+  function type(text: string): void {
+    const q = shareable(text);
+    setTyped({ text, q });
+    // A link names its service, so it ends an earlier choice of layout.
+    const isLink = attempt(() => readPasted(text, encoding)).value?.preset !== undefined;
+    route.type({ q, part: "", candidate: "", ...(isLink && { layout: "" }) });
+  }
 
   return (
     <>
@@ -58,10 +47,9 @@ export function IdView({ route }: { route: Route }): VNode {
         <TextField
           label="An ID, or a link to Discord, X, Instagram or TikTok"
           class="large"
-          value={q}
+          value={text}
           placeholder="175928847299117063"
-          // A link names its service, so it ends an earlier choice of layout.
-          onInput={(q) => route.type({ q, part: "", ...(isLink(bare(q)) && { layout: "" }) })}
+          onInput={type}
         />
         <div class="row controls">
           {chosen && ids.length > 1 && (
@@ -77,7 +65,7 @@ export function IdView({ route }: { route: Route }): VNode {
         </div>
       </section>
       <Problem text={input?.problem ?? decoded?.problem} />
-      {!text && (
+      {!input && (
         <Card title="Or try a sample">
           <ul class="samples">
             {SAMPLES.map(([label, q]) => (
@@ -89,6 +77,17 @@ export function IdView({ route }: { route: Route }): VNode {
             ))}
           </ul>
         </Card>
+      )}
+      {foreign && (
+        <Card title={`${foreign.kind}, not a Snowflake ID`}>
+          <Facts facts={timeFacts(foreign.unixMs)} />
+        </Card>
+      )}
+      {chosen?.looksRounded && (
+        <Note>
+          This ID ends in zeros, as if a spreadsheet had rounded it. If so, its time is about right,
+          but its fields and sequence are not.
+        </Note>
       )}
       {chosen && decoded?.value && (
         <Decoded title={service ? `${service} ${chosen.name}` : "ID"} {...decoded.value} />

@@ -3,11 +3,11 @@
 import type { VNode } from "preact";
 import { useCallback, useMemo } from "preact/hooks";
 import { DAY, duration, MINUTE, number, SECOND, utc } from "../format.ts";
+import type { Histogram } from "../jobs/histogram.ts";
+import type { Summary } from "../jobs/summary.ts";
 import { Card } from "../ui/blocks.tsx";
 import { BarChart, type BarConfiguration, type Palette } from "../ui/chart.tsx";
 import { PagedTable } from "../ui/table.tsx";
-import type { Histogram } from "./histogram.ts";
-import type { Summary } from "./summary.ts";
 
 interface Bar {
   /** Under the bar, where there is little room. */

@@ -1,4 +1,4 @@
-// An hour of made-up orders, with a burst, an outage, two repeats and two bad rows.
+// An hour of made-up orders, with a burst, an outage, two repeats, a bad row and a null.
 
 import { Layout, parseTimestamp } from "flakeline";
 import { MINUTE } from "../format.ts";

@@ -1,103 +1,133 @@
-// A list or a file of IDs. Reading and decoding are two jobs, so a new layout needs no second read.
+// A list or files of IDs, and the choices that settle how they are read.
 
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { excerpt, plural, utc } from "../format.ts";
-import { mergeBadRows } from "../read/bad-rows.ts";
+import { excerpt, plural, shortName, utc } from "../format.ts";
+import type { Candidate, FileForm } from "../jobs/ids.ts";
+import { sentence } from "../problem.ts";
 import { addressOf, type Params, type Route } from "../route.ts";
-import { BadRowsCard } from "../ui/bad-rows.tsx";
-import { Card, JobStatus, Note, Select } from "../ui/blocks.tsx";
-import { EncodingPicker, encodingOf, LayoutPicker } from "../ui/pickers.tsx";
+import { BadRowsCard, Remarks } from "../ui/bad-rows.tsx";
+import { Card, JobStatus, Select } from "../ui/blocks.tsx";
+import { EncodingPicker, encodingOf, LayoutPicker, layoutOf } from "../ui/pickers.tsx";
 import { SourceBox, useSource } from "../ui/source.tsx";
 import { PagedTable, Table } from "../ui/table.tsx";
-import { useJob } from "../work/use-job.ts";
-import type { IdFile } from "./ids.ts";
+import { useJob } from "../ui/use-job.ts";
+import { FindingsCard } from "./findings.tsx";
 import { Report, Rows } from "./report.tsx";
 import { sampleIds } from "./sample.ts";
+
+/** What the reader decides from the file, unless it is told. */
+const DOUBTS = [
+  { name: "header", label: "Header", yes: "Yes", no: "No" },
+  { name: "quotes", label: "Quotes", yes: "Enclose cells", no: "Plain text" },
+];
+
+function yesOrNo(answer: string | undefined): boolean | undefined {
+  return answer === "yes" || (answer === "no" ? false : undefined);
+}
 
 export function ListView({ route }: { route: Route }): VNode {
   const source = useSource(route, sampleIds);
   const { params } = route;
-  const reading = useJob(
-    "readIds",
-    source.blob && { file: source.blob, column: params.column, encoding: encodingOf(route) },
+  const job = useJob(
+    "readList",
+    source.files && {
+      files: source.files,
+      encoding: encodingOf(route),
+      layout: layoutOf(route),
+      column: params.column,
+      header: yesOrNo(params.header),
+      quotes: yesOrNo(params.quotes),
+    },
   );
-  const file = reading.value;
-  const layout = params.layout || file?.preset;
-  const decoding = useJob(
-    "summarise",
-    file?.ids.length && layout ? { ids: file.ids, lines: file.lines, layout } : undefined,
-  );
-  const summary = decoding.value;
-  const bad = useMemo(
-    () => (file && summary ? mergeBadRows(file.bad, summary.bad) : file?.bad),
-    [file, summary],
-  );
-  // Kept while the file is read again, so that the list of columns does not vanish under the focus.
-  const known = useMemo<{ file?: IdFile }>(() => ({}), [source.blob]);
-  known.file = file ?? known.file;
-  const needsColumn = file && file.column === undefined && file.columns.length > 0;
+  const list = job.value;
+  const summary = list?.summary;
+  const asking = list?.forms.find(({ question }) => question);
+  // Kept while the input is read again, so that the menu of columns does not vanish under the focus.
+  const known = useMemo<{ form?: FileForm }>(() => ({}), [source.files]);
+  known.form = asking ?? list?.forms[0] ?? known.form;
+  const column = list?.forms[0]?.column ?? params.column ?? (asking ? "" : known.form?.column);
+  const columns = new Set(known.form?.columns.map(({ name }) => name));
+  if (column) columns.add(column);
 
   return (
     <>
       <SourceBox
         route={route}
         source={source}
-        label="IDs or links: a plain list, CSV, JSON or JSON Lines"
+        label="IDs or links: a plain list, CSV, JSON, JSON Lines or .xlsx, gzipped or not"
         placeholder={"1896789227446759429\n1050118621198921728"}
-        sampleParams={{ layout: "twitter", column: "", encoding: "" }}
+        sampleParams={{ layout: "twitter", encoding: "" }}
       >
-        {known.file?.column !== undefined && known.file.columns.length > 1 && (
+        {(columns.size > 1 || params.column) && (
           <Select
             label="Column"
-            value={file?.column ?? params.column ?? known.file.column}
-            options={known.file.columns.map(({ name }) => [name, excerpt(name, 60)])}
+            value={column ?? ""}
+            options={[
+              ["", "Automatic"],
+              ...[...columns].map((name) => [name, shortName(name, 40)] as const),
+            ]}
             onChange={(column) => route.set({ column })}
           />
         )}
+        {source.files &&
+          DOUBTS.map(({ name, label, yes, no }) => (
+            <Select
+              key={name}
+              label={label}
+              value={params[name] ?? ""}
+              options={[
+                ["", "Automatic"],
+                ["yes", yes],
+                ["no", no],
+              ]}
+              onChange={(answer) => route.set({ [name]: answer })}
+            />
+          ))}
         <EncodingPicker route={route} />
-        <LayoutPicker route={route} implied={file?.preset} />
+        <LayoutPicker route={route} implied={list?.implied} />
       </SourceBox>
-      <JobStatus job={reading} label="Reading" />
-      <JobStatus job={decoding} label="Decoding" />
-      {file && !needsColumn && (
+      <JobStatus job={job} label="Reading" />
+      {list && list.forms.length > 0 && !asking && (
         <p class="hint" role="status">
-          Read {plural(file.ids.length, "ID")} and {plural(file.bad.count, "bad row")} from{" "}
-          {file.format}.
+          Read {plural(list.ids.length, "ID")}, {plural(list.nulls, "null")} and{" "}
+          {plural(list.bad.count, "bad row")} from{" "}
+          {[...new Set(list.forms.map(({ format }) => format))].join(" and ")}.
         </p>
       )}
-      {file?.notes.map((note) => (
-        <Note key={note}>{note}</Note>
-      ))}
-      {needsColumn && <Columns file={file} params={params} />}
-      {file && file.ids.length > 0 && !layout && <Candidates file={file} params={params} />}
-      {summary && bad && <Report summary={summary} badCount={bad.count} />}
-      {bad && <BadRowsCard bad={bad} />}
-      {summary?.times && <Rows summary={summary} />}
+      {list && <Remarks reading={list} />}
+      {asking && <Columns form={asking} params={params} />}
+      {list?.candidates && <Candidates candidates={list.candidates} params={params} />}
+      {list && summary && <Report list={list} summary={summary} />}
+      {list && summary && <FindingsCard summary={summary} files={list.files} route={route} />}
+      {list && <BadRowsCard bad={list.bad} files={list.files} />}
+      {list && summary && <Rows list={list} layout={summary.layout} />}
     </>
   );
 }
 
-function Columns({ file, params }: { file: IdFile; params: Params }): VNode {
+function Columns({ form, params }: { form: FileForm; params: Params }): VNode {
   return (
     <Card title="Which column holds the IDs?">
+      <p class="hint">{form.question && sentence(form.question)}</p>
       <PagedTable
         label="Columns"
         headings={[["Column"], ["First value", "code"]]}
-        items={file.columns}
+        items={form.columns}
         size={25}
         cells={({ name, example }) => [
-          <a href={addressOf("list", { ...params, column: name })}>{excerpt(name, 60)}</a>,
-          example,
+          <a href={addressOf("list", { ...params, column: name })}>{shortName(name, 40)}</a>,
+          excerpt(example, 60),
         ]}
       />
     </Card>
   );
 }
 
-function Candidates({ file, params }: { file: IdFile; params: Params }): VNode {
-  const rows = file.candidates.map(({ preset, share, firstMs, lastMs }) => [
-    <a href={addressOf("list", { ...params, layout: preset })}>{preset}</a>,
+function Candidates(props: { candidates: readonly Candidate[]; params: Params }): VNode {
+  const { candidates, params } = props;
+  const rows = candidates.map(({ preset, share, firstMs, lastMs }) => [
+    <a href={addressOf("list", { ...params, candidate: preset })}>{preset}</a>,
     `${Math.round(100 * share)}%`,
     utc(firstMs),
     utc(lastMs),

@@ -1,9 +1,12 @@
 // The controls for a layout's epoch, tick and fields.
 
 import type { VNode } from "preact";
-import { DAY, utc } from "../format.ts";
-import type { Draft } from "../layouts.ts";
+import { useRef, useState } from "preact/hooks";
+import { today } from "../format.ts";
+import { type Draft, expandEpoch } from "../layouts.ts";
 import { TextField } from "../ui/blocks.tsx";
+
+const DOUBLE_CLICK_MS = 500;
 
 type Fields = Draft["fields"];
 
@@ -19,6 +22,24 @@ export function DraftForm(props: {
   const edit = (index: number, change: Partial<Fields[number]>): void =>
     onType({ ...draft, fields: fields.with(index, { ...fields[index], ...change }) });
 
+  // The box keeps what was typed for as long as the layout has the epoch that it stands for.
+  const [typedEpoch, setTypedEpoch] = useState("");
+  const epochOf = (typed: string): string => expandEpoch(typed) ?? typed.replaceAll(",", "").trim();
+  const epoch = epochOf(typedEpoch) === draft.epoch ? typedEpoch : draft.epoch;
+
+  function typeEpoch(typed: string): void {
+    setTypedEpoch(typed);
+    onType({ ...draft, epoch: epochOf(typed) });
+  }
+
+  // The second click of a double click lands on the next field's button. A key's `detail` is 0.
+  const removedAt = useRef(Number.NEGATIVE_INFINITY);
+  function remove(index: number, { detail, timeStamp }: MouseEvent): void {
+    if (detail > 1 || (detail === 1 && timeStamp - removedAt.current < DOUBLE_CLICK_MS)) return;
+    removedAt.current = timeStamp;
+    setFields(fields.toSpliced(index, 1));
+  }
+
   function add(): void {
     let n = 1;
     while (fields.some(({ name }) => name === `field${n}`)) n++;
@@ -29,15 +50,8 @@ export function DraftForm(props: {
   return (
     <>
       <div class="row controls">
-        <TextField
-          label="Epoch"
-          value={draft.epoch}
-          onInput={(epoch) => onType({ ...draft, epoch: epoch.replaceAll(",", "") })}
-        />
-        <button
-          type="button"
-          onClick={() => onChange({ ...draft, epoch: utc(Date.now() - (Date.now() % DAY)) })}
-        >
+        <TextField label="Epoch" value={epoch} onInput={typeEpoch} />
+        <button type="button" onClick={() => onChange({ ...draft, epoch: today() })}>
           Today
         </button>
         <TextField
@@ -47,6 +61,9 @@ export function DraftForm(props: {
           onInput={(tick) => onType({ ...draft, tick: tick.replaceAll(",", "") })}
         />
       </div>
+      <p class="hint" role="status">
+        {expandEpoch(epoch) === draft.epoch && `The epoch is read as ${draft.epoch}.`}
+      </p>
       <fieldset>
         <legend>Fields and their widths in bits</legend>
         {fields.map(({ name, bits }, index) => (
@@ -81,7 +98,7 @@ export function DraftForm(props: {
               <button
                 type="button"
                 aria-label={`Remove ${name}`}
-                onClick={() => setFields(fields.toSpliced(index, 1))}
+                onClick={(event) => remove(index, event)}
               >
                 ×
               </button>

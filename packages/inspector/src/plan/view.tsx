@@ -1,36 +1,71 @@
-// The layout planner. The layout's text is the only state: the form reads it and rewrites it.
+// The layout planner. The form reads the layout's text and rewrites it, and so does a change of needs.
 
-import { Layout } from "flakeline";
 import type { VNode } from "preact";
-import { fromDraft, PRESETS, toDraft } from "../layouts.ts";
+import { fromDraft, readLayout, toDraft } from "../layouts.ts";
 import { attempt } from "../problem.ts";
-import type { Route } from "../route.ts";
+import { addressOf, type Params, type Route } from "../route.ts";
 import { BitStrip } from "../ui/bit-strip.tsx";
-import { Card, CopyButton, Problem, Select, TextField } from "../ui/blocks.tsx";
-import { PRESET_OPTIONS } from "../ui/pickers.tsx";
+import { Card, CopyButton, Problem, TextField } from "../ui/blocks.tsx";
+import { LayoutSelect } from "../ui/pickers.tsx";
 import { Capacity } from "./capacity.tsx";
 import { DraftForm } from "./form.tsx";
+import { draftFor, NEEDS, type Needs } from "./needs.ts";
 
-const SAMPLE = "epoch=2025-01-01T00:00:00.000Z,tick=1ms,time:41,datacenter:5,worker:5,sequence:12";
+/** An emptied box holds a space, since with no text at all it would go back to its first value. */
+const EMPTIED = " ";
+
+function needsOf(params: Params): Needs {
+  return Object.fromEntries(NEEDS.map(({ name, usual }) => [name, params[name] ?? usual])) as Needs;
+}
 
 export function PlanView({ route }: { route: Route }): VNode {
-  const typed = route.params.layout ?? SAMPLE;
-  const { value: layout, problem } = attempt(() => new Layout(typed));
+  const { params } = route;
+  const needs = needsOf(params);
+  const typed =
+    params.layout ?? fromDraft(attempt(() => draftFor(needs)).value ?? draftFor(needsOf({})));
+  const { value: layout, problem } = attempt(() => readLayout(typed));
   const text = layout && !typed.includes("=") ? String(layout) : typed;
-  const preset = [...PRESETS.keys()].find((name) => layout?.equals(new Layout(name)));
+  const draft = toDraft(text);
 
+  function changeNeeds(change: Params): void {
+    const fitted = attempt(() => draftFor({ ...needs, ...change }, draft.epoch)).value;
+    route.type({ ...change, layout: fitted ? fromDraft(fitted) : typed });
+  }
+
+  const actions = layout && (
+    <>
+      <a href={addressOf("id", { layout: typed })}>Decode an ID with it</a>
+      <CopyButton label="Copy layout" text={String(layout)} />
+    </>
+  );
   return (
     <>
+      <Card title="What you need">
+        <div class="row controls">
+          {NEEDS.map(({ name, label }) => (
+            <TextField
+              key={name}
+              label={label}
+              class="figure"
+              value={needs[name].trimStart()}
+              onInput={(value) => changeNeeds({ [name]: value || EMPTIED })}
+            />
+          ))}
+        </div>
+        <p class="hint">A change here gives the design the fewest bits that are enough.</p>
+        {NEEDS.some(({ name }) => params[name]) && (
+          <Problem text={attempt(() => draftFor(needs, draft.epoch)).problem} />
+        )}
+      </Card>
       <div class="pair">
         <Card title="Design">
-          <Select
+          <LayoutSelect
             label="Start from"
-            value={preset ?? ""}
-            options={[["", "Your own"], ...PRESET_OPTIONS]}
+            layout={typed}
             onChange={(layout) => route.set({ layout })}
           />
           <DraftForm
-            draft={toDraft(text)}
+            draft={draft}
             onType={(draft) => route.type({ layout: fromDraft(draft) })}
             onChange={(draft) => route.set({ layout: fromDraft(draft) })}
           />
@@ -40,16 +75,12 @@ export function PlanView({ route }: { route: Route }): VNode {
           {layout && <Capacity layout={layout} />}
         </Card>
       </div>
-      <Card
-        title="The layout"
-        actions={layout && <CopyButton label="Copy layout" text={String(layout)} />}
-      >
+      <Card title="The layout" actions={actions}>
         {layout && <BitStrip layout={layout} />}
         <TextField
           label="Layout text"
-          value={typed === " " ? "" : text}
-          // An emptied box holds a space, since no text at all would bring the sample back.
-          onInput={(layout) => route.type({ layout: layout || " " })}
+          value={text.trimStart()}
+          onInput={(layout) => route.type({ layout: layout || EMPTIED })}
         />
       </Card>
     </>

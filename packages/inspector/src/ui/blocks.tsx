@@ -2,7 +2,7 @@
 
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useId, useState } from "preact/hooks";
-import type { Job } from "../work/use-job.ts";
+import type { Job } from "./use-job.ts";
 
 export function Card(props: {
   title: string;

@@ -2,9 +2,9 @@
 
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Input } from "../work/jobs.ts";
-import { useJob } from "../work/use-job.ts";
+import type { Input } from "../jobs/index.ts";
 import { Problem } from "./blocks.tsx";
+import { useJob } from "./use-job.ts";
 
 export function Download<Name extends "idsCsv" | "idsJsonLines" | "badRowsCsv">(props: {
   label: string;

@@ -1,40 +1,94 @@
 // The choice of a layout and of an encoding, held in the address.
 
-import type { Encoding } from "flakeline";
+import { type Encoding, Layout } from "flakeline";
 import type { VNode } from "preact";
-import { PRESETS } from "../layouts.ts";
+import { useRef, useState } from "preact/hooks";
+import { presetNames } from "../jobs/wasm.ts";
 import type { Route } from "../route.ts";
 import { Select, TextField } from "./blocks.tsx";
 
-const ENCODINGS: readonly Encoding[] = ["decimal", "hex", "crockford32", "base62", "shortcode"];
-const OWN_LAYOUT = "epoch=2025-01-01T00:00:00.000Z,tick=1ms,time:41,worker:10,sequence:12";
+export const ENCODINGS: readonly Encoding[] = [
+  "decimal",
+  "hex",
+  "crockford32",
+  "base62",
+  "shortcode",
+];
+/** What a reader should know of a preset before trusting it. */
+const NOTES: Readonly<Record<string, string>> = {
+  twitter: "X",
+  classic: "Leaf, bwmarrin",
+  mastodon: "time is approximate",
+  tiktok: "unofficial",
+  linkedin: "unofficial",
+  baidu: "expired in 2024",
+  "js-safe": "53 bits",
+};
+const OWN = "own";
+const EXAMPLE = "epoch=2025-01-01T00:00:00.000Z,tick=1ms,time:41,worker:10,sequence:12";
 
-export const PRESET_OPTIONS = [...PRESETS].map(
-  ([name, remark]) => [name, remark ? `${name} (${remark})` : name] as const,
-);
+/** The presets and "Your own", which gives back the user's last text, or else the preset's. */
+export function LayoutSelect(props: {
+  label: string;
+  layout: string;
+  /** The label of the choice of no layout, where there is one. */
+  none?: string;
+  /** The preset that serves while none is chosen. */
+  implied?: string;
+  onChange(layout: string): void;
+}): VNode {
+  const { layout } = props;
+  const lastOwn = useRef("");
+  if (isOwn(layout)) lastOwn.current = layout;
+  const own = (): string =>
+    lastOwn.current || String(new Layout(layout || props.implied || EXAMPLE));
+  return (
+    <Select
+      label={props.label}
+      value={isOwn(layout) ? OWN : layout.toLowerCase()}
+      options={[
+        ...(props.none ? [["", props.none] as const] : []),
+        ...presetNames().map(
+          (name) => [name, NOTES[name] ? `${name} (${NOTES[name]})` : name] as const,
+        ),
+        [OWN, "Your own"],
+      ]}
+      onChange={(choice) => props.onChange(choice === OWN ? own() : choice)}
+    />
+  );
+}
 
-/** `implied` is the preset of a pasted link, which serves while none is chosen. */
+function isOwn(layout: string): boolean {
+  return layout !== "" && !presetNames().includes(layout.toLowerCase());
+}
+
+/** A `candidate` was picked for one input and ends with it. A `layout` stays for the next. */
+export function layoutOf({ params }: Route): string | undefined {
+  return params.layout || params.candidate;
+}
+
+/** `implied` is the preset of a pasted link. */
 export function LayoutPicker({ route, implied }: { route: Route; implied?: string }): VNode {
-  const { layout = "" } = route.params;
-  const isOwn = layout !== "" && !PRESETS.has(layout.toLowerCase());
+  const layout = layoutOf(route) ?? "";
+  // The box stays while it is typed in, even if it is emptied or holds a preset's name.
+  const [typed, setTyped] = useState<string | undefined>(undefined);
   return (
     <>
-      <Select
+      <LayoutSelect
         label="Layout"
-        value={isOwn ? OWN_LAYOUT : layout.toLowerCase()}
-        options={[
-          ["", implied ? `From the link (${implied})` : "Show the candidates"],
-          ...PRESET_OPTIONS,
-          [OWN_LAYOUT, "Your own…"],
-        ]}
-        onChange={(layout) => route.set({ layout })}
+        layout={layout}
+        none={implied ? `From the link (${implied})` : "Show the candidates"}
+        implied={implied}
+        onChange={(layout) => route.set({ layout, candidate: "" })}
       />
-      {isOwn && (
-        // An emptied box holds a space, since no text at all would take the box away.
+      {(isOwn(layout) || layout === typed) && (
         <TextField
           label="Layout text"
-          value={layout.trimStart()}
-          onInput={(text) => route.type({ layout: text || " " })}
+          value={layout}
+          onInput={(layout) => {
+            setTyped(layout);
+            route.type({ layout, candidate: "" });
+          }}
         />
       )}
     </>

@@ -2,47 +2,62 @@
 
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { number } from "../format.ts";
+import { number, shortName } from "../format.ts";
 import type { Params, Route } from "../route.ts";
-import { Problem } from "./blocks.tsx";
 
 /** A text box takes seconds to lay out a long paste, so that is held as a file instead. */
 const MAX_BOX_CHARACTERS = 100_000;
+const PASTED = "Pasted text";
 const PAUSE_MS = 250;
+
+/** The parameters that are choices about one input, and would misread the next. */
+const ABOUT_ONE_INPUT: Params = { candidate: "", column: "", header: "", quotes: "", text: "" };
 
 export interface Source {
   readonly text: string;
-  /** Set in place of `text`. */
-  readonly file: File | undefined;
+  /** The files that were given in place of `text`. */
+  readonly given: readonly File[];
   /** What to read, once typing has paused. Absent while there is no input. */
-  readonly blob: Blob | undefined;
-  set(input: string | File): void;
+  readonly files: readonly File[] | undefined;
+  set(input: string | File[]): void;
+}
+
+function isSameInput(old: string | File[], next: string | File[]): boolean {
+  if (typeof old === "string" && typeof next === "string") {
+    return old.slice(0, 40) === next.slice(0, 40) || old.slice(-40) === next.slice(-40);
+  }
+  return (
+    typeof old !== "string" &&
+    typeof next !== "string" &&
+    old[0].name === next[0].name &&
+    next[0].name !== PASTED
+  );
 }
 
 /** The user's data stays out of the address, and so out of the browser's history. */
 export function useSource(route: Route, sample: () => string): Source {
-  const [own, setOwn] = useState<string | File>("");
+  const [own, setOwn] = useState<string | File[]>("");
   const [settled, setSettled] = useState(own);
   const pause = useRef(0);
   const sampleText = useMemo(() => route.params.sample && sample(), [route.params.sample]);
   const [shown, read] = [sampleText || own, sampleText || settled];
-  const blob = useMemo(
-    () => (read instanceof File ? read : read.trim() ? new Blob([read]) : undefined),
-    [read],
-  );
+  const files = useMemo(() => {
+    if (typeof read !== "string") return read;
+    return read.trim() ? [new File([read], "Typed text")] : undefined;
+  }, [read]);
   return {
-    text: shown instanceof File ? "" : shown,
-    file: shown instanceof File ? shown : undefined,
-    blob,
+    text: typeof shown === "string" ? shown : "",
+    given: typeof shown === "string" ? [] : shown,
+    files,
     set(input) {
       clearTimeout(pause.current);
       setOwn(input);
-      if (sampleText || input === "" || input instanceof File) setSettled(input);
+      if (sampleText || input === "" || typeof input !== "string") setSettled(input);
       else pause.current = window.setTimeout(() => setSettled(input), PAUSE_MS);
-      // The sample's options would silently misread other data. An edit of the sample keeps them.
-      const isEdit = typeof input === "string" && input.slice(0, 40) === sampleText?.slice(0, 40);
-      const cleared = Object.fromEntries(Object.keys(route.params).map((key) => [key, ""]));
-      route.set({ ...(sampleText && !isEdit ? cleared : {}), sample: "", event: "" });
+      // Choices stay through an edit, or a file that is chosen again. Other data loses the sample's.
+      const all = Object.fromEntries(Object.keys(route.params).map((key) => [key, ""]));
+      const cleared = !files || isSameInput(shown, input) ? {} : sampleText ? all : ABOUT_ONE_INPUT;
+      route.set({ ...cleared, sample: "", event: "", code: "" });
     },
   };
 }
@@ -79,17 +94,10 @@ export function SourceBox(props: {
 }): VNode {
   const { route, source } = props;
   const chooser = useRef<HTMLInputElement>(null);
-  const [problem, setProblem] = useState("");
   const isOver = useDrop(route.isCurrent, takeFiles);
 
-  function take(input: string | File): void {
-    setProblem("");
-    source.set(input);
-  }
-
   function takeFiles(files: FileList | null): void {
-    if (files?.length === 1) take(files[0]);
-    else if (files?.length) setProblem("Give one file at a time.");
+    if (files?.length) source.set([...files]);
   }
 
   function paste(event: ClipboardEvent): void {
@@ -102,10 +110,13 @@ export function SourceBox(props: {
       text,
       box.value.slice(box.selectionEnd),
     ];
-    take(new File(pieces, "Pasted text"));
+    source.set([new File(pieces, PASTED)]);
   }
 
-  const { file } = source;
+  const [file] = source.given;
+  const names =
+    source.given.length > 1 ? `${source.given.length} files` : shortName(file?.name ?? "", 48);
+  const bytes = source.given.reduce((sum, { size }) => sum + size, 0);
   return (
     <section class={`card source ${isOver ? "over" : ""}`}>
       <label class="control">
@@ -115,15 +126,16 @@ export function SourceBox(props: {
           wrap="off"
           spellcheck={false}
           value={source.text}
-          placeholder={file ? "Type or paste here to replace the file" : props.placeholder}
+          placeholder={file ? "Or type or paste here" : props.placeholder}
           onPaste={paste}
-          onInput={(event) => take(event.currentTarget.value)}
+          onInput={(event) => source.set(event.currentTarget.value)}
         />
       </label>
       <div class="row">
         <input
           ref={chooser}
           type="file"
+          multiple
           hidden
           onChange={({ currentTarget }) => {
             takeFiles(currentTarget.files);
@@ -132,27 +144,24 @@ export function SourceBox(props: {
           }}
         />
         <button type="button" onClick={() => chooser.current?.click()}>
-          Choose a file
+          Choose files
         </button>
         <button
           type="button"
-          class={source.blob ? undefined : "primary"}
-          onClick={() => route.set({ ...props.sampleParams, sample: "1" })}
+          class={source.files ? undefined : "primary"}
+          onClick={() => route.set({ ...ABOUT_ONE_INPUT, ...props.sampleParams, sample: "1" })}
         >
           Show a sample
         </button>
-        {source.blob && (
-          <button type="button" onClick={() => take("")}>
+        {source.files && (
+          <button type="button" onClick={() => source.set("")}>
             Clear
           </button>
         )}
         <span class="hint">
-          {file
-            ? `${file.name}, ${number(file.size)} bytes`
-            : "Or drop a file anywhere on the page."}
+          {file ? `${names}, ${number(bytes)} bytes` : "Or drop files anywhere on the page."}
         </span>
       </div>
-      <Problem text={problem} />
       <div class="row controls">{props.children}</div>
     </section>
   );

@@ -67,7 +67,7 @@ export function Table(props: {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <section class="scroll" aria-label={label} tabIndex={0}>
-      <table>
+      <table class={headings.length > 2 ? "wide" : undefined}>
         <thead>
           <tr>
             {headings.map(([name, kind]) => (
@@ -81,7 +81,9 @@ export function Table(props: {
           {rows.map((cells) => (
             <tr>
               {cells.map((cell, column) => (
-                <td class={headings[column][1]}>{cell}</td>
+                <td class={headings[column][1]} data-heading={headings[column][0]}>
+                  {cell}
+                </td>
               ))}
             </tr>
           ))}
