@@ -27,18 +27,18 @@ def decode_tweets(runtime, ids):
     return [outcome["result"] for outcome in runtime.run(cases)]
 
 
+def created_ms(row):
+    text = row["created_at"]
+    form = "%Y-%m-%dT%H:%M:%S.%f%z" if text[0].isdigit() else "%a %b %d %H:%M:%S %z %Y"
+    return round(datetime.strptime(text, form).timestamp() * 1000)
+
+
 def tweets(runtime):
     rows = table("tweets.csv")
     exact = 0
     for row, parts in zip(rows, decode_tweets(runtime, [row["id"] for row in rows]), strict=True):
-        form = (
-            "%Y-%m-%dT%H:%M:%S.%f%z"
-            if row["created_at"][0].isdigit()
-            else "%a %b %d %H:%M:%S %z %Y"
-        )
-        created = datetime.strptime(row["created_at"], form)
         assert parts["id"] == row["id"]
-        assert -11 <= parts["unix_ms"] - int(created.timestamp()) * 1000 <= 999, row
+        assert -11 <= parts["unix_ms"] - created_ms(row) <= 999, row
         exact += row["timestamp_ms"] == str(parts["unix_ms"])
     assert (len(rows), exact) == (3826, 72)
 
@@ -90,7 +90,11 @@ def check_command():
     # Five of the changed IDs are floats themselves, so nothing sets them apart from sound ones.
     found = Counter(float_damage=changed - 5, skew=1)
     assert audit_ids("tweets_damaged.csv", "damaged_id") == (1, found)
-    print(f"{'command':<12}audit_ids")
+    command = [ROOT / "target/release/flakeline", "time", "--file", DATA / "tweets.csv"]
+    lines = subprocess.check_output([*command, "--column", "created_at", "--format", "json"])
+    times = [json.loads(line)["unix_ms"] for line in lines.splitlines()]
+    assert times == [created_ms(row) for row in table("tweets.csv")]
+    print(f"{'command':<12}audit_ids, time")
 
 
 def check(runtime):

@@ -15,13 +15,13 @@ pub struct Column {
     pub(crate) index: Option<usize>,
     /// In JSON, the length of the path to the array that holds its rows.
     pub(crate) rows_at: usize,
-    /// Whether it holds what the query is after, so that it can be chosen for that.
-    pub(crate) has_values: bool,
+    /// How many of its sampled cells are what the query is after, up to 3.
+    pub(crate) values: usize,
 }
 
 impl Column {
     pub(crate) fn observe(&mut self, cell: &[u8], query: &Query<'_>) {
-        self.has_values = self.has_values || query.is_value(cell);
+        self.values += usize::from(self.values < 3 && query.is_value(cell));
         if self.example.is_empty() && !crate::cell::is_null(cell) {
             self.example = String::from_utf8_lossy(cell).chars().take(200).collect();
         }
@@ -41,6 +41,8 @@ pub fn choose<'c>(columns: &'c [Column], wanted: &str, is_default: bool) -> Resu
     let payload = folded
         .strip_prefix("payload.")
         .map(|path| [format!("value.{path}"), format!("content.{path}")]);
+    // One damaged row must not make a second column of values.
+    let stray = usize::from(columns.iter().any(|column| column.values > 2));
     let tests: [&dyn Fn(&Column) -> bool; 7] = [
         &|column| position.is_some() && column.index.map(|index| index + 1) == position,
         &|column| column.name == wanted,
@@ -48,7 +50,7 @@ pub fn choose<'c>(columns: &'c [Column], wanted: &str, is_default: bool) -> Resu
         &|column| fold(&column.alias) == folded,
         &|column| payload.as_ref().is_some_and(|names| names.contains(&fold(&column.name))),
         &|_| is_default && columns.len() == 1,
-        &|column| is_default && column.has_values,
+        &|column| is_default && column.values > stray,
     ];
     let mut cause = format!("no column is named {}", excerpt(wanted.as_bytes()));
     for (rank, test) in tests.iter().enumerate() {

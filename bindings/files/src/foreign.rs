@@ -1,6 +1,9 @@
 //! Other kinds of ID that hold a time.
 
+use std::sync::LazyLock;
+
 use flakeline_core::Timestamp;
+use regex_lite::Regex;
 
 const HEX: &[u8] = b"0123456789abcdef";
 /// Other text can have the shape of such an ID, so its time must be from 1990 up to 2100.
@@ -28,6 +31,14 @@ pub fn read(text: &[u8]) -> Option<(&'static str, Timestamp)> {
         _ => return None,
     };
     PLAUSIBLE_MS.contains(&unix_ms).then_some((kind, Timestamp::from_unix_ms(unix_ms as i64).ok()?))
+}
+
+/// Whether text has the shape of one of Flakeline's public IDs.
+pub fn is_public(text: &[u8]) -> bool {
+    static SHAPE: LazyLock<Regex> = LazyLock::new(|| {
+        crate::link::regex("(?i)^[a-z][a-z0-9]{0,15}_[0-7][0-9a-hjkmnp-tv-z]{25}$")
+    });
+    (28..=43).contains(&text.len()) && SHAPE.is_match(&String::from_utf8_lossy(text))
 }
 
 /// RFC 9562, section 5.

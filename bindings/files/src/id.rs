@@ -29,6 +29,10 @@ pub fn read_value(text: &[u8], encoding: Encoding) -> Result<Value> {
         match (str::from_utf8(text).ok().and_then(link::read), foreign::read(text)) {
             (Some(link), _) => link.map(Value::Link),
             (_, Some((kind, time))) => Ok(Value::Foreign { kind, time }),
+            _ if foreign::is_public(text) => Err(Problem::coded(
+                "public_id",
+                "this is a public ID, which cannot be read without its key",
+            )),
             _ => Err(error.into()),
         }
     })
@@ -102,7 +106,9 @@ impl<'a> IdReader<'a> {
                     .parse()
                     .is_ok_and(|number: f64| (1e13..2e19).contains(&number))
             }
-            Err(_) => cell.len() < 2048 && read_value(cell, encoding).is_ok(),
+            Err(_) => {
+                cell.len() < 2048 && read_value(cell, encoding).is_ok() || foreign::is_public(cell)
+            }
         };
         Query {
             names: vec![column.unwrap_or("id")],

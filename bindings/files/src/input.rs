@@ -113,9 +113,12 @@ impl<'a> Input<'a> {
         let note = if let Source::Sheet(_, note) = &source { note.clone() } else { None };
         let mut text = Text::new(source, limit);
         let enough = if options.live { 1 } else { SAMPLE_LINES };
-        let whole_lines =
-            |text: &Text<'_>| sample(text.rest()).filter(|(_, line)| line.ends_with(b"\n")).count();
-        while whole_lines(&text) < enough && text.rest().len() <= MAX_ROW_BYTES && text.more()? {}
+        let (mut counted, mut count) = (0, 0);
+        while count < enough && text.rest().len() <= MAX_ROW_BYTES && text.more()? {
+            let end = memchr::memrchr(b'\n', text.rest()).map_or(0, |at| at + 1);
+            count += sample(&text.rest()[counted..end]).count();
+            counted = end;
+        }
         // A stray NUL in a cell is no reason to refuse a file.
         let nuls = text.rest().iter().take(1024).filter(|byte| **byte == 0).count();
         let lines: Vec<_> = sample(text.rest()).collect();
@@ -195,7 +198,7 @@ impl<'a> Input<'a> {
         if let (Some(column), Some(&name)) = (chosen.first(), query.names.first())
             && (query.is_default && columns.len() > 1 && fold(&column.name) != name
                 || columns.iter().any(|other| {
-                    other.rows_at > column.rows_at && other.alias == column.name && other.has_values
+                    other.rows_at > column.rows_at && other.alias == column.name && other.values > 0
                 }))
         {
             let note = format!("the column {} is read", excerpt(column.name.as_bytes()));

@@ -33,7 +33,7 @@ impl Setting {
 pub struct Problem {
     /// The cause.
     pub message: String,
-    /// The library's error code, or `id_too_small` or `out_of_memory`.
+    /// The library's error code, or `id_too_small`, `public_id` or `out_of_memory`.
     pub code: Option<&'static str>,
     /// What settles it.
     pub setting: Option<Setting>,

@@ -13,7 +13,7 @@ use crate::{Problem, Result, Setting};
 const MIDNIGHT_1970: DateTime = datetime(1970, 1, 1, 0, 0, 0, 0);
 
 /// What is left of each form once its zone is taken out.
-const FORMS: [&str; 8] = [
+const FORMS: [&str; 9] = [
     "%a %b %d %H:%M:%S %Y",    // X, GNU date, Java's Date
     "%a %b %d %I:%M:%S %p %Y", // GNU date in the United States
     "%a %d %b %Y %H:%M:%S",    // GNU date in Britain
@@ -22,6 +22,7 @@ const FORMS: [&str; 8] = [
     "%b %d, %Y @ %H:%M:%S%.f", // Kibana
     "%Y/%m/%d %H:%M:%S%.f",    // Go's log
     "%Y/%m/%d",
+    "%d %b %Y %H:%M:%S%.f",
 ];
 
 /// The unit of a time that is a number, as the power of ten that makes nanoseconds.
@@ -98,24 +99,25 @@ impl TimeReader {
         if !is_digits(digits.as_bytes()) || !is_digits(fraction.as_bytes()) {
             return None;
         }
-        // As milliseconds, these would be from 1970 to 1973, or after the year 5000.
+        // As milliseconds, these would be from 1970 to 1973, or after the year 9999.
+        // Eight digits may be a date in ISO 8601's basic form.
         let likely = match digits.trim_start_matches('0').len() {
             8 if text
                 .parse::<jiff::civil::Date>()
                 .is_ok_and(|date| (1970..2100).contains(&date.year()))
-                && self.unit.is_none()
-                && self.zone.is_some() =>
+                && self.unit.is_none() =>
             {
                 return None;
             }
-            9..=11 if digits == whole => Some("seconds"),
-            16 => Some("microseconds"),
-            19 => Some("nanoseconds"),
+            9..=11 if digits == whole => Some("Unix seconds"),
+            16 => Some("Unix microseconds"),
+            19 => Some("Unix nanoseconds"),
+            ..=8 if whole != text => Some("a spreadsheet's count of days"),
             _ => None,
         };
         if let (Some(likely), None) = (likely, self.unit) {
             return Some(Err(Problem::new(format!(
-                "the number looks like Unix {likely}, not milliseconds"
+                "the number looks like {likely}, not milliseconds"
             ))
             .settled_by(Setting::Unit)));
         }

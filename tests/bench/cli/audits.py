@@ -1,5 +1,6 @@
 """Pipes generated rows through each audit, at two sizes, and prints CPU time and peak memory."""
 
+import itertools
 import json
 import random
 import subprocess
@@ -22,6 +23,14 @@ def order_block(versions):
         for version in versions
         for key in range(BLOCK_ROWS // len(versions))
     ).encode()
+
+
+def chain_of_states(count):
+    """Arguments and a block for keys that each go through a row of this many states."""
+    names = [f"state{number}" for number in range(count)]
+    lifecycle = json.dumps({name: [after] for name, after in itertools.pairwise(names)})
+    rows = (f"########-{n // count},{n},{names[n % count]},7,{n}\n" for n in range(BLOCK_ROWS))
+    return [*ORDER[:-2], "--state", "version", "--lifecycle", lifecycle], "".join(rows).encode()
 
 
 def ids_block():
@@ -57,7 +66,7 @@ def measure(command, header, block, rows, expected):
     ) as audit:
         audit.stdin.write(header)
         for number in range(rows // BLOCK_ROWS):
-            audit.stdin.write(block.replace(MARK, b"%08x" % number))
+            audit.stdin.write(block.replace(MARK, b"%08x" % (number + 256)))
         audit.stdin.close()
         summary = audit.stderr.read().decode()
         cost = finish(audit)
@@ -85,6 +94,9 @@ def main(flakeline, most_rows):
             lambda rows: f"inversion {rows // 5}, duplicate 0, gap 0",
         ),
     ]
+    for count in (8, 256):
+        args, block = chain_of_states(count)
+        cases.append((f"order, {count} states", args, ORDER_HEADER, block, "rows {},".format))
     for title, args, header, block, expected in cases:
         print(f"\nCommand line: audit {title}")
         command, first_s = [flakeline, "audit", *args, "--format", "csv"], None

@@ -8,6 +8,7 @@ mod decode;
 mod layout;
 mod new;
 mod partition;
+mod public;
 mod range;
 mod slots;
 mod time;
@@ -45,6 +46,7 @@ enum Command {
     Clock(clock::Args),
     New(Box<new::Args>),
     Slots(slots::Args),
+    Public(public::Args),
     Partition(partition::Args),
     Audit(audit::Args),
     Completions(completions::Args),
@@ -61,6 +63,7 @@ impl Cli {
             Command::Clock(args) => args.run(self.format, report),
             Command::New(args) => args.run(self.format),
             Command::Slots(args) => args.run(self.format, report),
+            Command::Public(args) => args.run(self.format, report),
             Command::Partition(args) => args.run(self.format, report),
             Command::Audit(args) => args.run(self.format, report),
             Command::Completions(args) => args.run(),

@@ -206,3 +206,17 @@ fn a_zone_puts_local_times_among_the_others() {
     let found = rows(&pipe(input, &format!("{VERSIONS} --zone Europe/Berlin")).says(1, &[]));
     assert_eq!([&found[0]["kind"], &found[0]["time"]], ["inversion", "2025-03-04T05:00:00.000Z"]);
 }
+
+#[test]
+fn a_path_leads_into_the_payload_of_each_tools_dump() {
+    for file in ["rpk-consume.json", "console-consumer.txt", "kafka-ui.json"] {
+        let args = "audit order --key key --time timestamp --version payload.n --format json";
+        let found =
+            rows(&pipe(crate::cases::fixture(file), args).says(1, &["rows 6,", "gap 5,", "key"]));
+        assert_eq!(
+            (found[4]["version"].as_u64(), found[4]["offset"].as_u64()),
+            (Some(7), Some(43)),
+            "{file}"
+        );
+    }
+}

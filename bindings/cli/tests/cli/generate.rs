@@ -58,3 +58,37 @@ fn help_does_not_show_the_store_from_the_environment() {
         outcome(command("new --help").env("FLAKELINE_STORE", "redis://:hunter2@127.0.0.1")).clean();
     assert!(help.contains("FLAKELINE_STORE") && !help.contains("hunter2"));
 }
+
+#[test]
+fn the_store_comes_from_the_environment_and_a_range_needs_one() {
+    let (_folder, url) = store();
+    for args in ["new -l twitter --slots 8-15", "new --counter invoices"] {
+        run(args).says(2, &["store_required"]);
+        assert_eq!(numbers(&outcome(command(args).env("FLAKELINE_STORE", &url)).clean()).len(), 1);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_signal_or_a_closed_pipe_gives_the_slot_back() {
+    use std::io::Read;
+    use std::os::unix::process::ExitStatusExt;
+
+    use rustix::process::{Pid, Signal, kill_process};
+
+    for signal in [Some(Signal::INT), Some(Signal::TERM), None] {
+        let (_folder, url) = store();
+        let mut new = command(&format!("new -l twitter --slot 7 --store {url} -n 9000000000"));
+        let mut child = new.stdout(std::process::Stdio::piped()).spawn().unwrap();
+        // Nothing more is read, so the command is soon stuck on a full pipe.
+        let mut stdout = child.stdout.take();
+        stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        match signal {
+            Some(signal) => kill_process(Pid::from_child(&child), signal).unwrap(),
+            None => drop(stdout.take()),
+        }
+        assert_eq!(child.wait().unwrap().signal(), signal.map(Signal::as_raw));
+        let slots = run(&format!("slots -l twitter --store {url} --format json")).clean();
+        assert!(slots.contains(r#""holder":null"#), "{slots}");
+    }
+}

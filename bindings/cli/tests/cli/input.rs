@@ -171,3 +171,20 @@ fn the_limit_is_on_a_row_and_not_on_an_array() {
         BOTH
     );
 }
+
+#[test]
+fn more_columns_or_headers_than_the_limit_are_refused() {
+    decode(&format!("id{}\n$A\n", ",c".repeat(16_383))).says(0, &[]);
+    decode(&format!("id{}\n$A\n", ",c".repeat(16_384))).says(2, &["16,384 columns"]);
+    let headers = format!("{{\"headers\":[{}\"a\",\"b\"]}}", "\"a\",\"b\",".repeat(16_384));
+    pipe(headers, "audit headers").says(1, &["16,384 headers"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn running_out_of_memory_is_a_message() {
+    let script = "ulimit -d 20000; yes 1050118621198921728 | \"$0\" audit ids -l twitter";
+    let mut shell = std::process::Command::new("sh");
+    outcome(shell.args(["-c", script, env!("CARGO_BIN_EXE_flakeline")]))
+        .says(2, &["out_of_memory"]);
+}

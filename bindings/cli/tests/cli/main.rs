@@ -12,9 +12,12 @@ mod input;
 mod keep;
 mod output;
 mod partition;
+mod pasted;
 #[cfg(target_os = "linux")]
 mod progress;
+mod public;
 mod saved;
+mod secrets;
 mod time;
 
 use std::io::{Seek, Write};

@@ -23,6 +23,8 @@ fn bad_times_get_their_cause() {
         ("1741064767.120", "time", "--unit s|ms|us|ns"),
         ("1741064767", "time", "--unit s|ms|us|ns"),
         ("1741064767120000", "time", "microseconds"),
+        ("43383.8468", "time", "spreadsheet"),
+        ("20250304", "time", "--zone"),
         ("03/04/2025", "time -z UTC", "timestamp_syntax"),
         ("-1000000000000000000000000000000000000000000", "time", "timestamp_out_of_range"),
         ("2025-03-04T05:06:07Z", "time --strict", "timestamp_strict_fraction"),
@@ -73,4 +75,41 @@ fn a_time_that_a_zone_skips_or_repeats_is_not_guessed() {
     for zone in ["Berlin", "+3", "+24:00", "Etc/Unknown", "../zoneinfo/UTC"] {
         assert_eq!(run(&format!("time 0 --zone {zone}")).says(2, &["--zone", "not a zone"]), "");
     }
+}
+
+#[test]
+fn times_are_read_as_tools_print_them() {
+    let table = String::from_utf8(crate::cases::fixture("timestamps.tsv")).unwrap();
+    let expected: Vec<_> = table.lines().map(|row| row.rsplit('\t').next().unwrap()).collect();
+    let rows = pipe(&table, "time -c text -z UTC --format csv").clean();
+    assert_eq!(
+        rows.lines().map(|row| row.split(',').next().unwrap()).collect::<Vec<_>>(),
+        expected
+    );
+    assert_eq!(
+        pipe(&table, "time -c text --format csv").says(1, &["line 14", "--zone"]).lines().count(),
+        13
+    );
+    assert_eq!(pipe(&table, "time -c text --strict --format csv").says(1, &[]).lines().count(), 1);
+    for (given, args, unix_ms) in [
+        ("Tue, 04 Mar 2025 05:06:07 GMT", "", 1741064767000i64),
+        ("Tue Mar  4 05:06:07 UTC 2025", "", 1741064767000),
+        ("Tue Mar  4 12:06:07 AM EST 2025", "-z America/New_York", 1741064767000),
+        ("20250304T050607Z", "", 1741064767000),
+        ("2025-03-04", "-z +01:00", 1741042800000),
+        ("1741064767.1209", "--unit s", 1741064767120),
+        ("-1", "--unit us", -1),
+        ("1741064767120999999", "--unit ns", 1741064767120),
+        ("1741064767", "--unit ms", 1741064767),
+    ] {
+        let rows = pipe(given, &format!("time --format csv {args}")).clean();
+        assert!(rows.contains(&format!("\n{unix_ms},")), "{given}: {rows}");
+    }
+    pipe("Tue Mar  4 00:06:07 CST 2025", "time -z Europe/Berlin").says(1, &["not on CST"]);
+    pipe("2025-03-04", "time").says(1, &["--zone"]);
+    assert!(
+        pipe(crate::cases::fixture("sheet.xlsx"), "time -z UTC")
+            .says(0, &["first of 2 sheets"])
+            .contains("1741064767120")
+    );
 }

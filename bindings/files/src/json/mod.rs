@@ -48,6 +48,10 @@ pub fn deliver<'c>(line: u64, json: &[u8], chosen: &'c [Column], sink: &mut Sink
     }
 }
 
+fn indent_of(line: &[u8]) -> usize {
+    line.len() - line.trim_ascii_start().len()
+}
+
 /// What is left of a path below a key.
 fn under<'p>(path: &'p str, key: &[u8]) -> Option<&'p str> {
     match path.as_bytes().strip_prefix(key)? {
@@ -155,12 +159,18 @@ impl<'a, 's, 't> Walker<'a, 's, 't> {
 
     fn row(&mut self, depth: usize) -> Result {
         let is_nested = matches!(self.text.rest()[0], b'{' | b'[');
-        let wants_values = self.chosen.is_none_or(|chosen| {
-            chosen.first().is_some_and(|first| first.name.len() == first.rows_at)
-        });
+        let wants_values = || match self.chosen {
+            Some(chosen) => chosen.first().is_some_and(|first| first.name.len() == first.rows_at),
+            None => !self.text.rest().iter().take(1024).any(|byte| *byte == b'{'),
+        };
+        let is_line = self.indent.or(self.row_indent).is_some();
         let end = match self.text.rest()[0] {
-            _ if !is_nested && !wants_values && self.indent.is_some() => {
+            _ if !is_nested && is_line && !wants_values() => {
                 Err(Problem::new("invalid JSON: expected a row"))
+            }
+            // A stray bracket before an object would take in all the rows below it.
+            b'[' if self.indent.is_some() && self.is_stray_bracket() => {
+                Err(Problem::new("invalid JSON: a stray ["))
             }
             b'{' | b'[' | b'"' => self.value()?,
             _ => Ok(self.word()?),
@@ -179,23 +189,40 @@ impl<'a, 's, 't> Walker<'a, 's, 't> {
         Ok(())
     }
 
+    fn is_stray_bracket(&self) -> bool {
+        let head = &self.text.rest()[..self.text.rest().len().min(CHUNK)];
+        head[1..].trim_ascii_start().starts_with(b"{")
+            && !head.starts_with(b"[\n")
+            && head.split(|byte| *byte == b'\n').next().is_some_and(|line| length(line).is_err())
+    }
+
+    /// The least indentation that objects share in the lines ahead.
+    fn likely_indent(&self) -> Option<usize> {
+        let lines = self.text.rest().split(|byte| *byte == b'\n').skip(1).take(1000);
+        let openers = lines.filter(|line| line.trim_ascii().starts_with(b"{"));
+        let mut indents: Vec<_> = openers.map(indent_of).collect();
+        indents.sort_unstable();
+        indents
+            .windows(2)
+            .find(|pair| pair[0] == pair[1])
+            .map(|pair| pair[0])
+            .or(indents.first().copied())
+    }
+
     /// Reports a row, and finds the next by its indentation. In the middle of a line, nothing shows where that is.
     fn skip_broken(&mut self, problem: Problem, depth: usize) -> Result {
-        if self.indent.is_none() && depth > 0 {
+        if self.indent.or(self.row_indent).is_none() && depth > 0 {
             return Err(problem.at(self.text.line));
         }
-        let indent_of = |line: &[u8]| line.len() - line.trim_ascii_start().len();
         let mut end = self.text.line_end(0)?.unwrap_or_default();
         self.sink.bad(self.text.line, &self.text.rest()[..end], problem)?;
-        let below = self.text.rest().split(|byte| *byte == b'\n').skip(1).take(1000);
-        let first_opener =
-            || below.filter(|line| line.trim_ascii().starts_with(b"{")).map(indent_of).min();
         let row = if depth == 0 {
             0
         } else {
-            self.row_indent.or_else(first_opener).or(self.indent).unwrap_or(0)
+            self.row_indent.or_else(|| self.likely_indent()).or(self.indent).unwrap_or(0)
         };
-        let mut is_inside = false;
+        let (mut is_inside, is_spread) =
+            (false, self.text.rest()[..end].trim_ascii() == b"{" && !self.shape.is_lines);
         loop {
             self.text.advance_line(end);
             let Some(next) = self.text.line_end(0)? else { break };
@@ -206,7 +233,8 @@ impl<'a, 's, 't> Walker<'a, 's, 't> {
                 ([b'}'] | [b'}', b','], indent) if indent == row => {}
                 (_, indent) if indent > row && !self.shape.is_lines => is_inside = true,
                 // A damaged line may have lost its indentation.
-                (other, _) if is_inside && !matches!(other[0], b'{' | b'[' | b']') => {}
+                ([b'{', ..], indent) if indent < row && self.indent != Some(indent) => {}
+                (other, _) if !matches!(other[0], b'{' | b']') && (is_inside || is_spread) => {}
                 _ => break,
             }
             end = next;

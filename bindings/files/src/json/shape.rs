@@ -44,12 +44,18 @@ impl Shape {
             _ => false,
         };
         let is_whole = |line: &[u8]| matches!(line, [b'{', .., b'}'] | [b'[', .., b']']);
-        let has_key = |line: &[u8]| {
-            line[0] == b'"' && line.ends_with(b",") && line.windows(3).any(|three| three == b"\": ")
+        let is_inner = |line: &[u8]| match line {
+            [b'"', rest @ ..] => rest
+                .splitn(2, |byte| *byte == b'"')
+                .nth(1)
+                .is_some_and(|after| after.trim_ascii().starts_with(b":")),
+            _ => matches!(line, [b'}' | b']'] | [b'}' | b']', b',']),
         };
         // A title in brackets is whole, unlike the start of a document.
-        let starts_document = is_open(first) && matches!(first, [.., b'[' | b'{' | b',']);
-        if starts_document || 2 * count(&|line| is_open(line) || has_key(line)) >= lines.len() {
+        let starts_document = is_open(first)
+            && (matches!(first, [.., b'[' | b','])
+                || lines.get(1).is_some_and(|line| is_inner(line)));
+        if starts_document || 2 * count(&|line| is_open(line) || is_inner(line)) >= lines.len() {
             let is_lines =
                 sample.iter().filter(|(_, line)| is_whole(line.trim_ascii_end())).count()
                     > 1.max(lines.len() / 2)
@@ -73,22 +79,34 @@ impl Shape {
 }
 
 pub fn columns(sample: &[u8], shape: Shape, query: &Query<'_>) -> Vec<Column> {
-    let (mut paths, mut count) = (Paths::new(query), 0);
+    let mut paths = Paths::new(query);
+    // In a broken object, an inner one can pass for a document, but its end is indented.
+    let is_inner =
+        |row: &[u8]| sample.starts_with(b"{") && row.ends_with(b" }") && row.contains(&b'\n');
+    for_each_row(sample, shape, &mut |row| {
+        if !is_inner(row) {
+            paths.add(row, "", 0, true, 0)
+        }
+    });
+    if let (true, Some(start)) = (paths.columns.is_empty(), memchr::memchr(b'{', sample)) {
+        paths.add(&sample[start..], "", 0, true, 0);
+    }
+    paths.finish()
+}
+
+/// Visits the first sound rows. Faults are reported when the rows are really read.
+fn for_each_row(sample: &[u8], shape: Shape, add: &mut dyn FnMut(&[u8])) {
+    let mut count = 0;
     let mut visit = |event: Event<'_, crate::Row<'_>>| {
         if let Event::Row(_, row) = event {
-            paths.add(row.cells[0], "", 0, true, 0);
+            add(row.cells[0]);
             count += 1;
         }
         if count < SAMPLE_ROWS { Ok(()) } else { Err(Problem::new("the sample is complete")) }
     };
     let sink =
         &mut Sink { query: &Query { verbatim: true, ..Query::default() }, visit: &mut visit };
-    // A sample may end anywhere. Its faults are reported when the rows are read.
     let _ = Walker::new(Text::of(sample), shape, None, sink).read();
-    if let (0, Some(start)) = (count, memchr::memchr(b'{', sample)) {
-        paths.add(&sample[start..], "", 0, true, 0);
-    }
-    paths.finish()
 }
 
 /// The path of each value that is no object or array.
@@ -108,8 +126,10 @@ impl<'a> Paths<'a> {
         let text = text_of(json);
         let is_object = text.starts_with(b"{");
         if json.starts_with(b"[") && !is_row && depth < MAX_DEPTH {
-            let items = entries(json).take(SAMPLE_ROWS);
-            return items.for_each(|(_, item)| self.add(item, path, path.len(), true, depth + 1));
+            for_each_row(json, Shape::default(), &mut |item| {
+                self.add(item, path, path.len(), true, depth + 1)
+            });
+            return;
         } else if (is_object || json.starts_with(b"[")) && depth < MAX_DEPTH {
             for (key, value) in entries(&text).take(MAX_COLUMNS) {
                 let dot = if path.is_empty() { "" } else { "." };
@@ -117,7 +137,7 @@ impl<'a> Paths<'a> {
                 self.add(value, &path, rows_at, false, depth + 1);
                 // Nothing says what a position means, so the user chooses among several.
                 if let (false, Some(&index)) = (is_object, self.indexes.get(&path)) {
-                    self.columns[index].has_values = false;
+                    self.columns[index].values = 0;
                 }
             }
             if !json.starts_with(b"\"") {

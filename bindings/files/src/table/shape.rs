@@ -137,15 +137,25 @@ fn usual_width(lines: &[Line]) -> usize {
         .unwrap_or(0)
 }
 
+/// Whether a line has a cell for each that most rows with values fill.
+fn is_wide_enough(line: &Line, lines: &[Line]) -> bool {
+    let rows = || lines.iter().filter(|row| !row.values.is_empty());
+    let is_wider =
+        |row: &&Line| row.cells.iter().skip(line.cells.len()).any(|cell| !cell.is_empty());
+    rows().filter(is_wider).count() <= 1.max(rows().count() / 2)
+}
+
 /// The first line with the wanted names that has the values below it, and none above.
 fn named(lines: &[Line], query: &Query<'_>) -> Option<usize> {
-    (0..lines.len()).filter(|&at| lines[at].could_name(query)).find(|&at| {
-        let [name] = query.names[..] else { return true };
-        let column = lines[at].find(name).unwrap_or_default();
-        let holds = |lines: &[Line]| lines.iter().any(|line| line.values.contains(&column));
-        !holds(&lines[..at])
-            && (holds(&lines[at..]) || lines.iter().all(|line| line.values.is_empty()))
-    })
+    (0..lines.len())
+        .filter(|&at| lines[at].could_name(query) && is_wide_enough(&lines[at], lines))
+        .find(|&at| {
+            let [name] = query.names[..] else { return true };
+            let column = lines[at].find(name).unwrap_or_default();
+            let holds = |lines: &[Line]| lines.iter().any(|line| line.values.contains(&column));
+            !holds(&lines[..at])
+                && (holds(&lines[at..]) || lines.iter().all(|line| line.values.is_empty()))
+        })
 }
 
 /// Of the lines above the data, the one with the most names. A word that the data has too is no name.
@@ -169,6 +179,7 @@ fn likeliest(lines: &[Line], query: &Query<'_>) -> Option<usize> {
         let names: Vec<_> =
             (0..cells.len()).filter(|&at| is_name(cells[at].as_bytes()) && !recurs(at)).collect();
         let is_header = values.is_empty()
+            && is_wide_enough(&lines[at], lines)
             && 2 * names.len() >= cells.iter().filter(|cell| !cell.is_empty()).count()
             && !names.is_empty();
         let mentions = names
