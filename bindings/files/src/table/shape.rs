@@ -118,15 +118,14 @@ fn score(lines: &[Line], query: &Query<'_>) -> (usize, usize) {
         line.cells.len() == width && line.cells.iter().filter(|cell| !cell.is_empty()).count() > 1
     };
     let with_values = lines.iter().filter(|line| !line.values.is_empty()).count();
-    // A stamp may end in any text, so without a header its line is not split.
-    let is_whole = query.verbatim
-        && query.is_default
-        && lines.first().is_some_and(|line| {
-            !line.cells.iter().any(|cell| is_name(cell.as_bytes())) || !line.values.is_empty()
-        });
+    // A time or a stamp may hold a delimiter, so lines that are values as they stand are not split.
+    let has_names = lines.first().is_some_and(|line| {
+        line.values.is_empty() && line.cells.iter().any(|cell| is_name(cell.as_bytes()))
+    });
+    let is_list = width == 1 && with_values > 0 && !has_names;
     (
         with_values + usize::from(header.is_some()),
-        if is_whole { 0 } else { lines.iter().filter(is_wide).count() },
+        if is_list { usize::MAX } else { lines.iter().filter(is_wide).count() },
     )
 }
 
