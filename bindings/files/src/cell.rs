@@ -26,7 +26,9 @@ fn trim(cell: &[u8]) -> &[u8] {
 
 /// A line without the empty cells that a spreadsheet leaves around its only value.
 pub fn only_cell(line: &[u8]) -> &[u8] {
-    let is_filler = |byte: &u8| DELIMITERS.contains(byte) || byte.is_ascii_whitespace();
+    let is_filler = |byte: &u8| {
+        !byte.is_ascii_digit() && (DELIMITERS.contains(byte) || byte.is_ascii_whitespace())
+    };
     let start = line.iter().position(|byte| !is_filler(byte)).unwrap_or(0);
     let end = line.iter().rposition(|byte| !is_filler(byte)).map_or(0, |last| last + 1);
     let cell = &line[start..end];

@@ -121,10 +121,10 @@ impl<'a> IdReader<'a> {
     /// The ID in a cell, and the preset if the cell is a link or mention.
     #[inline]
     pub fn read(&self, cell: &[u8]) -> Result<(Id, Option<&'static str>)> {
-        let (id, preset) = match parse_id(cell, self.encoding)
-            .map(Value::Id)
-            .or_else(|_| read_value(cell, self.encoding))?
-        {
+        if let Ok(id) = parse_id(cell, self.encoding) {
+            return self.check(id, None).map(|()| (id, None));
+        }
+        let (id, preset) = match read_value(cell, self.encoding)? {
             Value::Id(id) => (id, None),
             Value::Link(link) => (link.ids[link.ids.len() - 1].1, Some(link.preset)),
             Value::Foreign { kind, time } => {

@@ -1,7 +1,7 @@
 //! CSV in which no text can become a spreadsheet formula.
 
 use std::borrow::Cow;
-use std::io;
+use std::io::{self, Write};
 
 use super::{Cell, Column, Sink, Stdout, Value, flatten, header};
 
@@ -11,23 +11,49 @@ const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠
 const FOREIGN_BREAKS: [u8; 4] = *b";\t\r\n";
 
 pub struct Csv {
-    writer: csv::Writer<Stdout>,
-    record: csv::ByteRecord,
+    stdout: Stdout,
+    /// The row so far, with a comma after each cell.
+    line: Vec<u8>,
     has_header: bool,
 }
 
 impl Csv {
     pub fn new(stdout: Stdout) -> Self {
-        Self {
-            writer: csv::Writer::from_writer(stdout),
-            record: csv::ByteRecord::new(),
-            has_header: false,
-        }
+        Self { stdout, line: Vec::new(), has_header: false }
     }
 
     fn header(&mut self, columns: &[Column]) -> io::Result<()> {
         self.has_header = true;
-        self.writer.write_record(header(columns).iter().map(|name| inert(name))).map_err(io_error)
+        header(columns).iter().for_each(|name| self.text(&inert(name)));
+        self.end_line()
+    }
+
+    /// Most cells are digits of our own. Sparing them a CSV writer's checks is much of `decode`'s speed.
+    #[inline]
+    fn plain(&mut self, text: &[u8]) {
+        self.line.extend_from_slice(text);
+        self.line.push(b',');
+    }
+
+    fn text(&mut self, text: &[u8]) {
+        if !text.iter().any(|byte| matches!(byte, b',' | b'"' | b'\r' | b'\n')) {
+            return self.plain(text);
+        }
+        self.line.push(b'"');
+        let start = self.line.len();
+        self.line.resize(start + 2 * text.len(), 0);
+        let (_, _, length) = csv_core::quote(text, &mut self.line[start..], b'"', b'"', true);
+        self.line.truncate(start + length);
+        self.plain(b"\"");
+    }
+
+    fn end_line(&mut self) -> io::Result<()> {
+        self.line.pop();
+        // A lone empty cell would pass for a blank line.
+        self.line.extend_from_slice(if self.line.is_empty() { b"\"\"\n" } else { b"\n" });
+        let written = self.stdout.write_all(&self.line);
+        self.line.clear();
+        written
     }
 }
 
@@ -36,17 +62,16 @@ impl Sink for Csv {
         if !self.has_header {
             self.header(columns)?;
         }
-        self.record.clear();
         flatten(columns, values, |cell| match cell {
-            Cell::Plain(text) => self.record.push_field(text),
-            Cell::Kept(text) if is_negative_number(text) => self.record.push_field(text),
-            Cell::Text(text) | Cell::Kept(text) => self.record.push_field(&inert(text)),
+            Cell::Plain(text) => self.plain(text),
+            Cell::Kept(text) if is_negative_number(text) => self.text(text),
+            Cell::Text(text) | Cell::Kept(text) => self.text(&inert(text)),
         });
-        self.writer.write_byte_record(&self.record).map_err(io_error)
+        self.end_line()
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.writer.flush()
+        self.stdout.flush()
     }
 
     fn empty(&mut self, columns: &[Column]) -> io::Result<()> {
@@ -80,12 +105,4 @@ fn is_negative_number(text: &[u8]) -> bool {
         && exponent.is_none_or(|([b'+' | b'-', digits @ ..] | digits)| {
             !digits.is_empty() && digits.iter().all(u8::is_ascii_digit)
         })
-}
-
-/// The crate's own conversion hides the kind, and with it a closed pipe.
-fn io_error(error: csv::Error) -> io::Error {
-    match error.kind() {
-        csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
-        _ => error.into(),
-    }
 }
