@@ -1,5 +1,6 @@
 """Pages in Chromium. No bundler has a configuration file unless the test's name says so."""
 
+import gzip
 import json
 import re
 import subprocess
@@ -103,3 +104,10 @@ def test_next_generates_when_configured_to_leave_the_package_external(user):
         server, client = visit(url)["outputs"]
     user.assert_works(server)
     assert client == ANSWER
+
+
+def test_a_bundle_that_imports_only_layout_stays_small(user):
+    npm.install(user, "esbuild")
+    (user.folder / "index.js").write_text('export { Layout } from "flakeline";')
+    bundle = user.run("npx --no -- esbuild index.js --bundle --minify --format=esm")
+    assert len(gzip.compress(bundle.encode())) <= 55_000

@@ -25,3 +25,14 @@ export function writeAscii(text: string, out: DataView, start: number): boolean 
   out.setInt32(start + at, last, true);
   return all < 0x80;
 }
+
+/** @internal The 24 characters of a canonical timestamp. One call makes one flat string. */
+export function readTimestamp(b: Uint8Array, at: number): string {
+  // biome-ignore format: a table
+  return String.fromCharCode(
+    b[at], b[at + 1], b[at + 2], b[at + 3], b[at + 4], b[at + 5],
+    b[at + 6], b[at + 7], b[at + 8], b[at + 9], b[at + 10], b[at + 11],
+    b[at + 12], b[at + 13], b[at + 14], b[at + 15], b[at + 16], b[at + 17],
+    b[at + 18], b[at + 19], b[at + 20], b[at + 21], b[at + 22], b[at + 23],
+  );
+}

@@ -31,7 +31,7 @@ export type RdKafkaHeaders = Record<string, Bytes>[];
 /** @internal A header whose types have been checked. */
 export type Checked = readonly [name: string, value: Uint8Array | string | null];
 
-/** @internal A copy of some headers, as bindings/node/src/glue/chain.rs reads it. */
+/** @internal A copy of some headers, as bindings/js/src/chain.rs reads it. */
 export type Packed = readonly [bytes: Uint8Array, offsets: Uint32Array, present: Uint8Array];
 
 function toHeader(name: unknown, value: unknown = null): Checked {
@@ -70,13 +70,13 @@ export function toHeaders(headers: unknown): Checked[] {
 
 /** @internal */
 export function packHeaders(headers: readonly Checked[]): Packed {
-  const pieces: (string | Uint8Array)[] = [];
+  const items: (string | Uint8Array)[] = [];
   const present = new Uint8Array(headers.length);
   headers.forEach(([name, value], index) => {
-    pieces.push(name, value ?? "");
+    items.push(name, value ?? "");
     present[index] = Number(value !== null);
   });
-  return [...pack(pieces), present];
+  return [...pack(items), present];
 }
 
 /** @internal A new copy of one header's value. */

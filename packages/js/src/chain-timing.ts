@@ -1,24 +1,11 @@
 // What timing headers say, and what is wrong with them.
 
 import { fromLatin1 } from "./latin1.js";
-
-/** The kind of an `Anomaly`. Names are stable and the same in every language. */
-export type AnomalyCode =
-  | "chain_missing"
-  | "header_missing"
-  | "header_null"
-  | "header_empty"
-  | "header_quoted"
-  | "header_invalid"
-  | "header_repeated"
-  | "value_negative"
-  | "value_too_large"
-  | "total_mismatch"
-  | "clock_invalid";
+import type { AnomalyCode } from "./tables.js";
 
 type Ms = number | null;
 
-/** @internal Results as bindings/node/src/glue/chain.rs writes them. */
+/** @internal Results as bindings/js/src/chain.rs writes them. */
 export type TimingRow = [FiguresRow, AnomalyRow[]];
 /** @internal */
 export type FiguresRow = [Ms, Ms, Ms, Ms, Ms, Ms];

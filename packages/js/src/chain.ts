@@ -1,5 +1,6 @@
 // Timing headers that follow a message along a chain of Kafka services.
 
+import { core } from "#core/chain";
 import {
   type Checked,
   type Header,
@@ -22,7 +23,6 @@ import {
   toTiming,
 } from "./chain-timing.js";
 import { type Integer, toFlag, toLimit, toOptions, wrongType } from "./convert.js";
-import { core } from "./core.js";
 import { fromLatin1 } from "./latin1.js";
 import { type ManualClock, MONOTONIC_NS, toManualClock } from "./manual-clock.js";
 

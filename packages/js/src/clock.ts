@@ -1,7 +1,7 @@
 // Lamport and hybrid clocks. A clock's whole state is its last stamp, and a failed step keeps it.
 
+import { core } from "#core/clock";
 import { bindMethods, type Integer, toLimit, toOptions, toText } from "./convert.js";
-import { core } from "./core.js";
 import { type ManualClock, toManualClock } from "./manual-clock.js";
 import { HybridStamp, LamportStamp, toStampText } from "./stamp.js";
 
@@ -27,16 +27,19 @@ export class LamportClock {
     bindMethods(this, ["tick", "observe"]);
   }
 
+  #step(remote: string | undefined): LamportStamp {
+    this.#last = core.lamportStep(this.#last, remote, this.#maxJump);
+    return LamportStamp.parse(this.#last);
+  }
+
   /** Stamps a local event. */
   tick(): LamportStamp {
-    this.#last = core.lamportTick(this.#last);
-    return LamportStamp.parse(this.#last);
+    return this.#step(undefined);
   }
 
   /** Stamps the receipt of another clock's stamp. One too far ahead is refused and changes nothing. */
   observe(remote: LamportStamp | string): LamportStamp {
-    this.#last = core.lamportObserve(this.#last, toStampText(remote, LamportStamp), this.#maxJump);
-    return LamportStamp.parse(this.#last);
+    return this.#step(toStampText(remote, LamportStamp));
   }
 }
 

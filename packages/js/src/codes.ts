@@ -195,3 +195,19 @@ export const ErrorCode = {
 } as const;
 
 export type ErrorCode = (typeof ErrorCode)[keyof typeof ErrorCode];
+
+/** @internal The core's words for what the package refuses by itself. */
+export const REFUSALS = {
+  argument_invalid: "an argument is outside what this call accepts",
+  buffer_too_small: "the output buffer is too small; pass one of the length needed",
+  input_too_long: "the input is longer than its limit",
+  text_not_unicode: "the text is not valid Unicode; remove the lone surrogate or invalid UTF-8",
+  internal: "Flakeline failed internally; please report this as a bug",
+  id_lost_precision: "the ID went through a float and may have lost digits; read it from its source as text or a 64-bit integer",
+  id_negative: "the ID is negative; IDs are unsigned, so read a signed 64-bit value as unsigned first",
+  id_too_large: "the ID is too large; check that it is one whole ID",
+  counter_invalid: "a counter is not a whole number from zero; write it as plain digits",
+  version_invalid: "the version is negative or too large; use 0 to 2^64-1",
+  key_part_negative: "a part of the key is a negative integer; pass it as text",
+  unsupported_platform: "WebAssembly cannot reach a store; use generators and claims on a server",
+};

@@ -1,7 +1,6 @@
 // Checks on arguments. Both back ends would wrap, round or repair these values in silence.
 
-import { core, nearDesk, refusal } from "./core.js";
-import type { Desk } from "./desk.js";
+import { refusal } from "./error.js";
 
 /** An ID: a `bigint`, its decimal text, or a `number` that is a safe integer. */
 export type IdLike = bigint | string | number;
@@ -50,35 +49,9 @@ export function toTextOrBytes(value: unknown, name: string): string | Uint8Array
   throw wrongType(name, "a string or a Uint8Array", value);
 }
 
-/** @internal */
-export function toId(value: unknown): bigint {
-  switch (typeof value) {
-    case "bigint":
-      if (BigInt.asUintN(64, value) === value) return value;
-      throw refusal(value < 0n ? "id_negative" : "id_too_large");
-    case "string": {
-      const desk = nearDesk();
-      const length = desk.writeAscii(value);
-      if (length < 0) return core.parseId(toText(value, "an ID"), "decimal");
-      desk.check(desk.direct.idOne(desk.argument, length));
-      return desk.views.id[0];
-    }
-    case "number":
-      if (Number.isSafeInteger(value)) return toId(BigInt(value));
-      throw refusal("id_lost_precision");
-    default:
-      throw wrongType("an ID", "a bigint, a string or a safe integer", value);
-  }
-}
-
-/** @internal Puts an ID on a desk: as text, whose length this returns, or else as `id`. */
-export function placeId(desk: Desk, value: unknown): number {
-  const length = typeof value === "string" ? desk.writeAscii(value) : -1;
-  if (length < 0) {
-    const id = toId(value);
-    desk.views.id[0] = id;
-  }
-  return length;
+/** @internal A result as a `number`, unless that would round it. */
+export function toSafeNumber(value: bigint): Integer {
+  return value <= Number.MAX_SAFE_INTEGER ? Number(value) : value;
 }
 
 /** @internal A `bigint` is rounded only past 2^53, which is past every limit in the core. */

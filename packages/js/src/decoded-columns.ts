@@ -2,7 +2,8 @@
 
 import { type BadRow, Column } from "./column.js";
 import { tagOf, wrongType } from "./convert.js";
-import { newBuffer, refusal } from "./core.js";
+import { refusal } from "./error.js";
+import { newBuffer } from "./platform.js";
 
 /** A column of IDs, decoded. */
 export interface DecodedColumns {

@@ -1,4 +1,4 @@
-import type { ErrorCode } from "./codes.js";
+import { type ErrorCode, REFUSALS } from "./codes.js";
 
 const BRAND = Symbol.for("flakeline.FlakelineError");
 
@@ -41,12 +41,7 @@ Object.defineProperty(FlakelineError, Symbol.hasInstance, {
   },
 });
 
-/** @internal Whether this is a failure as bindings/node/src/glue/error.rs writes it. */
-export function isFailure(text: unknown): text is string {
-  return typeof text === "string" && text.startsWith("flakeline|");
-}
-
-/** @internal */
+/** @internal Reads a failure as bindings/js/src/error.rs writes it. */
 export function readFailure(failure: string): ErrorDetails & { code: ErrorCode; message: string } {
   const [, code, ...rest] = failure.split("|");
   const [position, row, distanceMs] = rest.splice(0, 3).map((n) => (n ? Number(n) : undefined));
@@ -57,4 +52,29 @@ export function readFailure(failure: string): ErrorDetails & { code: ErrorCode; 
 export function fromFailure(failure: string): FlakelineError {
   const details = readFailure(failure);
   return new FlakelineError(details.code, details.message, details);
+}
+
+/** @internal An error in the core's words, for a value that must not cross. */
+export function refusal(code: keyof typeof REFUSALS, position?: number): FlakelineError {
+  const place = position === undefined ? "" : ` [byte ${position}]`;
+  return new FlakelineError(code, REFUSALS[code] + place, { position });
+}
+
+type Call = (...args: unknown[]) => unknown;
+
+function guard(call: Call): Call {
+  return (...args) => {
+    try {
+      return call(...args);
+    } catch (cause) {
+      const failure = String((cause as Error).message);
+      if (failure.startsWith("flakeline|")) throw fromFailure(failure);
+      throw Object.assign(refusal("internal"), { cause });
+    }
+  };
+}
+
+/** @internal The same functions, throwing only `FlakelineError`. */
+export function guarded<T extends object>(glue: T): T {
+  return Object.fromEntries(Object.entries(glue).map(([name, call]) => [name, guard(call)])) as T;
 }

@@ -1,10 +1,11 @@
 // Waiting on a native generator: by blocking, or on timers. The addon itself only polls.
 
-import type { Handle, NativeGlue } from "./backend/native.js";
-import type { Integer } from "./convert.js";
-import { native } from "./core.js";
-import { type Signal, toUnsigned } from "./generate-options.js";
-import type { Stats } from "./generate-stats.js";
+import type { Handle, Named, NativeGlue } from "./backend/native.js";
+import { type Integer, toSafeNumber } from "./convert.js";
+import { toUnsigned } from "./options.js";
+import { native } from "./platform.js";
+import type { Signal } from "./signal.js";
+import type { Stats } from "./tables.js";
 
 /** How many values `takeAsync` writes before it lets other work run: about a millisecond's worth. */
 const SLICE = 2 ** 18;
@@ -30,17 +31,28 @@ function closeInBackground(handle: Handle): void {
   setTimeout(closeInBackground, CLOSE_POLL_MS, handle).unref?.();
 }
 
+function toObject(named: Named, rename: (name: string) => string): object {
+  return Object.fromEntries(
+    named.map(([name, value]) => [
+      rename(name),
+      typeof value === "bigint" ? toSafeNumber(value) : value,
+    ]),
+  );
+}
+
+const toCamelCase = (name: string) => name.replace(/_(.)/g, (_, next) => next.toUpperCase());
+
 /** @internal What both generators draw from. */
 export class Source {
-  readonly #quick: () => true | undefined;
-  /** Where `#quick` writes. The addon keeps its address, so it must never leave this object. */
+  readonly #fastPath: () => true | undefined;
+  /** Where `#fastPath` writes. The addon keeps its address, so it must never leave this object. */
   readonly #cell = new BigUint64Array(new ArrayBuffer(8));
   readonly #glue: NativeGlue = native();
   readonly #handle: Handle;
 
   constructor(handle: Handle) {
     this.#handle = handle;
-    this.#quick = this.#glue.generatorQuick(handle, this.#cell);
+    this.#fastPath = this.#glue.generatorFastPath(handle, this.#cell);
     forgotten ??= new FinalizationRegistry(closeInBackground);
     forgotten.register(this, handle);
   }
@@ -96,12 +108,12 @@ export class Source {
   }
 
   /** The next ID, if it needs no lock. */
-  quick(): bigint | undefined {
-    return this.#quick() ? undefined : this.#cell[0];
+  tryNext(): bigint | undefined {
+    return this.#fastPath() ? undefined : this.#cell[0];
   }
 
   next(): bigint {
-    return this.quick() ?? this.#fill(this.#cell)[0];
+    return this.tryNext() ?? this.#fill(this.#cell)[0];
   }
 
   async nextAsync(signal: Signal | undefined): Promise<bigint> {
@@ -123,14 +135,8 @@ export class Source {
   }
 
   stats(): Stats {
-    const {
-      slot = null,
-      lastError = null,
-      headroomMs = null,
-      ...counts
-    } = this.#glue.generatorStats(this.#handle);
-    const isSafe = slot !== null && slot <= Number.MAX_SAFE_INTEGER;
-    return { ...counts, lastError, headroomMs, slot: isSafe ? Number(slot) : slot };
+    const [stats, failures] = this.#glue.generatorStats(this.#handle);
+    return { ...toObject(stats, toCamelCase), failures: toObject(failures, String) } as Stats;
   }
 
   close(): void {

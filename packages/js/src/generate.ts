@@ -1,20 +1,17 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
-import type { NativeClock } from "./backend/native.js";
-import { bindMethods, type Integer, toText, wrongType } from "./convert.js";
-import { native } from "./core.js";
+import { bindMethods, type Integer, toText } from "./convert.js";
 import {
-  type AsyncOptions,
   type IdGeneratorOptions,
   type SegmentGeneratorOptions,
   toIdSettings,
-  toLiveSignal,
   toSegmentSettings,
-  toSignal,
 } from "./generate-options.js";
 import { Source } from "./generate-source.js";
-import type { Stats } from "./generate-stats.js";
-import { Layout } from "./layout.js";
+import { type Layout, toLayoutText } from "./layout.js";
+import { native } from "./platform.js";
+import { type AsyncOptions, toLiveSignal, toSignal } from "./signal.js";
+import type { Stats } from "./tables.js";
 
 /** What both generators do. A plain call blocks its thread while it waits; an async one never does. */
 export abstract class BaseGenerator {
@@ -41,7 +38,7 @@ export abstract class BaseGenerator {
   /** `next`, without blocking. */
   async nextAsync(options?: AsyncOptions): Promise<bigint> {
     const signal = toLiveSignal(options);
-    return this.#source.quick() ?? this.#source.nextAsync(signal);
+    return this.#source.tryNext() ?? this.#source.nextAsync(signal);
   }
 
   /** The next `count` values, at most 10,000,000: all of them, or an error and none. */
@@ -76,11 +73,8 @@ export abstract class BaseGenerator {
   }
 }
 
-function idSource(layout: Layout, options: object | undefined, isAsync: boolean): Source {
-  const glue = native();
-  if (!(layout instanceof Layout)) throw wrongType("the layout", "a Layout", layout);
-  const { clock, ...settings } = toIdSettings(options, isAsync);
-  return new Source(glue.generatorIds(String(layout), settings, clock as NativeClock | undefined));
+function idSource(layout: Layout, options: object | undefined, others: string[]): Source {
+  return new Source(native().generatorIds(toLayoutText(layout), ...toIdSettings(options, others)));
 }
 
 /** Issues IDs that never repeat within one pool of one store, whatever the clocks do. */
@@ -92,7 +86,7 @@ export class IdGenerator extends BaseGenerator {
 
   /** Leases a slot, and waits until the clock is past its last holder's ceiling. */
   static open(layout: Layout, options?: IdGeneratorOptions): IdGenerator {
-    return new IdGenerator(idSource(layout, options, false).open());
+    return new IdGenerator(idSource(layout, options, []).open());
   }
 
   /** `open`, without blocking. */
@@ -101,7 +95,7 @@ export class IdGenerator extends BaseGenerator {
     options?: IdGeneratorOptions & AsyncOptions,
   ): Promise<IdGenerator> {
     const signal = toLiveSignal({ signal: options?.signal });
-    return new IdGenerator(await idSource(layout, options, true).openAsync(signal));
+    return new IdGenerator(await idSource(layout, options, ["signal"]).openAsync(signal));
   }
 
   /** The next ID, as decimal text. */
@@ -115,9 +109,9 @@ export class IdGenerator extends BaseGenerator {
   }
 }
 
-function segmentSource(name: string, options: object | undefined, isAsync: boolean): Source {
+function segmentSource(name: string, options: object | undefined, others: string[]): Source {
   return new Source(
-    native().generatorSegments(toText(name, "the name"), toSegmentSettings(options, isAsync)),
+    native().generatorSegments(toText(name, "the name"), ...toSegmentSettings(options, others)),
   );
 }
 
@@ -129,7 +123,7 @@ export class SegmentGenerator extends BaseGenerator {
 
   /** Reserves the first block. */
   static open(name: string, options?: SegmentGeneratorOptions): SegmentGenerator {
-    return new SegmentGenerator(segmentSource(name, options, false).open());
+    return new SegmentGenerator(segmentSource(name, options, []).open());
   }
 
   /** `open`, without blocking. */
@@ -138,6 +132,6 @@ export class SegmentGenerator extends BaseGenerator {
     options?: SegmentGeneratorOptions & AsyncOptions,
   ): Promise<SegmentGenerator> {
     const signal = toLiveSignal({ signal: options?.signal });
-    return new SegmentGenerator(await segmentSource(name, options, true).openAsync(signal));
+    return new SegmentGenerator(await segmentSource(name, options, ["signal"]).openAsync(signal));
   }
 }

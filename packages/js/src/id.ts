@@ -1,25 +1,23 @@
 // What can be done with an ID without knowing its layout.
 
+import { core } from "#core/id";
 import type { Column, ColumnLike, ColumnOptions } from "./column.js";
+import { isColumn } from "./column-call.js";
+import { IdColumnCall } from "./column-ids.js";
 import {
   type IdLike,
   type Instant,
   type Integer,
-  placeId,
-  toId,
   toInteger,
   toOptions,
   toText,
   toUnixMs,
 } from "./convert.js";
-import { core, nearDesk, newBuffer } from "./core.js";
-import { IdRows } from "./id-rows.js";
+import { fastPath, toId } from "./id-convert.js";
 import { Layout } from "./layout.js";
 import type { Parts } from "./parts.js";
-import { isColumn } from "./rows.js";
-
-/** How an ID is written. */
-export type Encoding = "decimal" | "hex" | "crockford32" | "base62" | "shortcode";
+import { newBuffer } from "./platform.js";
+import type { Encoding } from "./tables.js";
 
 /** A preset under which an ID has a plausible time. */
 export interface Guess {
@@ -70,8 +68,7 @@ export function shard(
 ): number | Column<number, Uint32Array> {
   const among = toInteger(count, "the shard count");
   if (typeof id === "object" && isColumn(id)) return shardMany(id, among, options);
-  const desk = nearDesk();
-  return desk.check(desk.direct.shardOne(desk.argument, placeId(desk, id), among));
+  return fastPath.shard(toId(id), among);
 }
 
 function shardMany(
@@ -79,11 +76,10 @@ function shardMany(
   count: number,
   options: ColumnOptions | undefined,
 ): Column<number, Uint32Array> {
-  const rows = new IdRows(ids, toOptions(options, ["errors"]).errors);
-  const shards = new Uint32Array(newBuffer(rows.length * 4));
-  while (rows.next()) {
-    rows.place();
-    rows.collect(shards, rows.cross(core.shardPiece, rows.signed, count).output);
+  const call = new IdColumnCall(ids, toOptions(options, ["errors"]).errors);
+  const shards = new Uint32Array(newBuffer(call.length * 4));
+  while (call.next()) {
+    call.cross(core.shardChunk, call.ids(), call.signed, count, call.output(shards));
   }
-  return rows.numbers(shards);
+  return call.numbers(shards);
 }

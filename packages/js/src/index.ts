@@ -2,7 +2,6 @@ export { type ReadHeadersOptions, readHeaders, Sent, Stage, type StageOptions } 
 export type { Header, HeadersLike, KafkaJSHeaders, RdKafkaHeaders } from "./chain-headers.js";
 export {
   Anomaly,
-  type AnomalyCode,
   type AnomalyJSON,
   Figures,
   type FiguresJSON,
@@ -17,19 +16,14 @@ export {
 export { ErrorCode } from "./codes.js";
 export type { BadRow, Column, ColumnLike, ColumnOptions } from "./column.js";
 export type { IdLike, Instant, Integer, Integers } from "./convert.js";
-export { backend } from "./core.js";
 export type { DecodedColumns } from "./decoded-columns.js";
 export { FlakelineError } from "./error.js";
 export { IdGenerator, SegmentGenerator } from "./generate.js";
 export type {
-  AsyncOptions,
   IdGeneratorOptions,
-  OnRollback,
   SegmentGeneratorOptions,
 } from "./generate-options.js";
-export type { Stats } from "./generate-stats.js";
 export {
-  type Encoding,
   formatId,
   type Guess,
   type GuessOptions,
@@ -42,9 +36,10 @@ export {
   type Capacity,
   type ComposeOptions,
   type DecodeOptions,
-  type Dialect,
   Layout,
+  presets,
 } from "./layout.js";
+export type { Field } from "./layout-decoder.js";
 export { ManualClock } from "./manual-clock.js";
 export {
   checkVersion,
@@ -52,13 +47,24 @@ export {
   idempotencyKey,
   type KeyPart,
   Lifecycle,
-  type Partitioner,
   partition,
-  type Verdict,
   type VersionOptions,
 } from "./order.js";
 export { Parts, type PartsJSON } from "./parts.js";
+export { backend } from "./platform.js";
+export type { AsyncOptions } from "./signal.js";
+export { listSlots, type SlotOptions, type SlotStatus } from "./slots.js";
 export { HybridStamp, LamportStamp } from "./stamp.js";
+export type {
+  AnomalyCode,
+  Causality,
+  Dialect,
+  Encoding,
+  OnRollback,
+  Partitioner,
+  Stats,
+  Verdict,
+} from "./tables.js";
 export {
   formatTimestamp,
   formatTimestamps,
@@ -66,4 +72,4 @@ export {
   parseTimestamp,
   parseTimestamps,
 } from "./time.js";
-export { type Causality, VectorClock } from "./vector-clock.js";
+export { VectorClock } from "./vector-clock.js";

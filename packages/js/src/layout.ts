@@ -1,21 +1,25 @@
+import { core } from "#core/id";
 import type { ColumnLike, ColumnOptions } from "./column.js";
+import { IdColumnCall } from "./column-ids.js";
 import {
   type IdLike,
   type Instant,
   type Integer,
   type Integers,
-  placeId,
   toEntries,
   toFlag,
   toInteger,
   toOptions,
   toText,
   toUnixMs,
+  wrongType,
 } from "./convert.js";
-import { core, coreDesk, nearDesk } from "./core.js";
 import { type DecodedColumns, newArrays, reusedArrays } from "./decoded-columns.js";
-import { IdRows } from "./id-rows.js";
+import { refusal } from "./error.js";
+import { toId } from "./id-convert.js";
+import { Decoder, type Field } from "./layout-decoder.js";
 import { Parts } from "./parts.js";
+import type { Dialect } from "./tables.js";
 
 /** What a layout can hold. */
 export interface Capacity {
@@ -49,61 +53,89 @@ export interface DecodeOptions extends ColumnOptions {
   readonly into?: DecodedColumns | undefined;
 }
 
-/** A database or engine that `Layout.sql` writes for. */
-export type Dialect = "postgres" | "duckdb" | "spark";
+type Parsed = [
+  text: string,
+  epochMs: number,
+  tickMs: number,
+  lastId: string,
+  [string, number, number][],
+];
+
+/** The names of the well-known layouts. */
+export function presets(): string[] {
+  return core.presets();
+}
 
 /** How an ID's bits are divided. */
 export class Layout {
   /** The canonical text. An own property, so that layouts print and compare by it. */
   private readonly text: string;
-  readonly #fieldNames: readonly string[];
+  readonly #decoder: Decoder;
 
   /**
    * Reads a preset's name, such as `discord`, or text such as
    * `epoch=2025-01-01T00:00:00Z,tick=1ms,time:41,worker:10,sequence:12`.
    */
   constructor(text: string) {
-    this.text = core.layoutText(toText(text, "a layout"));
-    this.#fieldNames = core.layoutFields(this.text);
+    const json = core.layoutParse(toText(text, "a layout"));
+    const [canonical, epochMs, tickMs, lastId, rows]: Parsed = JSON.parse(json);
+    const fields = rows.map(([name, bits, shift]) => Object.freeze({ name, bits, shift }));
+    this.text = canonical;
+    this.#decoder = new Decoder(epochMs, tickMs, BigInt(lastId), Object.freeze(fields));
     Object.freeze(this);
+  }
+
+  /** The time of tick 0, in Unix milliseconds. */
+  get epochMs(): number {
+    return this.#decoder.epochMs;
+  }
+
+  /** The length of one tick. */
+  get tickMs(): number {
+    return this.#decoder.tickMs;
+  }
+
+  /** Every field, from the most significant. The first is `time`. */
+  get fields(): readonly Field[] {
+    return this.#decoder.fields;
   }
 
   /** How many slots and IDs the layout has, and how long it lasts. */
   get capacity(): Capacity {
-    const [idsPerTick, expiresAtMs, jsSafeUntilMs] = core.layoutLimits(this.text);
-    return { slots: core.layoutSlots(this.text), idsPerTick, expiresAtMs, jsSafeUntilMs };
+    const [slots, idsPerTick, expiresAtMs, jsSafeUntilMs] = core.layoutCapacity(this.text);
+    return { slots: BigInt(slots), idsPerTick, expiresAtMs, jsSafeUntilMs };
   }
 
   /** Splits an ID into its parts. Bits above the layout's width are refused. */
   decode(id: IdLike): Parts {
-    const desk = nearDesk();
-    desk.use(this, this.text);
-    const unixMs = desk.check(desk.direct.decodeOne(desk.argument, placeId(desk, id)));
-    const { id: cell, values } = desk.views;
-    const value = typeof id === "bigint" ? id : cell[0];
-    return new Parts(value, unixMs, values[0], toFields(this.#fieldNames, values));
+    const value = toId(id);
+    return this.#decoder.decode(value) ?? this.#refuse(value);
+  }
+
+  /** Throws the core's error for an ID past the layout's last. */
+  #refuse(id: bigint): never {
+    core.layoutCheck(this.text, id);
+    throw refusal("internal");
   }
 
   /** Decodes a column. A `BigUint64Array` or `BigInt64Array` needs no conversion. */
   decodeMany(ids: ColumnLike<IdLike>, options?: DecodeOptions): DecodedColumns {
     const { errors, into } = toOptions(options, ["errors", "into"]);
-    const rows = new IdRows(ids, errors);
-    const names = this.#fieldNames;
+    const call = new IdColumnCall(ids, errors);
+    const names = this.#decoder.named.map(({ name }) => name);
     const [unixMs, columns] =
-      into !== undefined ? reusedArrays(into, names, rows.length) : newArrays(names, rows.length);
-    while (rows.next()) {
-      rows.place();
-      coreDesk.use(this, this.text);
-      const { times, output } = rows.cross(core.decodePiece, rows.signed);
-      rows.collect(unixMs, times);
-      for (const [index, column] of columns.entries()) rows.collect(column, output, index);
+      into !== undefined ? reusedArrays(into, names, call.length) : newArrays(names, call.length);
+    while (call.next()) {
+      const chunk = call.ids();
+      const outputs = columns.map((column) => call.output(column));
+      call.cross(core.decodeChunk, chunk, call.signed, this.text, call.output(unixMs), outputs);
     }
-    const [sequence, ...fields] = columns.map((column) => rows.numbers(column));
+    const [sequence, ...fields] = columns.map((column) => call.numbers(column));
     return {
-      unixMs: rows.numbers(unixMs),
+      unixMs: call.numbers(unixMs),
       sequence,
       fields: Object.fromEntries(names.map((name, index) => [name, fields[index]])),
-      errors: rows.errors,
+      errors: call.errors,
     };
   }
 
@@ -159,12 +191,8 @@ export class Layout {
   }
 }
 
-/** Names the values after the sequence. */
-function toFields(names: readonly string[], values: Uint32Array): Record<string, number> {
-  const fields: Record<string, number> = {};
-  // A statement that always stores the same name is several times as fast as one in a loop.
-  if (names.length > 0) fields[names[0]] = values[1];
-  if (names.length > 1) fields[names[1]] = values[2];
-  for (let index = 2; index < names.length; index++) fields[names[index]] = values[index + 1];
-  return fields;
+/** @internal */
+export function toLayoutText(layout: unknown): string {
+  if (layout instanceof Layout) return String(layout);
+  throw wrongType("the layout", "a Layout", layout);
 }

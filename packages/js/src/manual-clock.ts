@@ -1,11 +1,12 @@
 import type { NativeClock } from "./backend/native.js";
 import { type Instant, toUnixMs, wrongType } from "./convert.js";
-import { native, refusal } from "./core.js";
+import { refusal } from "./error.js";
+import { native } from "./platform.js";
 
 const NS_PER_MS = 1_000_000n;
 
-/** @internal The key of the method that gives a clock's native twin. */
-export const TWIN: unique symbol = Symbol("twin");
+/** @internal The key of the method that gives a clock's copy in the addon. */
+export const NATIVE_COPY: unique symbol = Symbol("nativeCopy");
 
 /** @internal The key of a clock's monotonic reading. */
 export const MONOTONIC_NS: unique symbol = Symbol("monotonicNs");
@@ -15,7 +16,7 @@ export class ManualClock {
   #unixMs: number;
   #monotonicNs = 0n;
   /** The same readings, where a generator's own thread can read them. */
-  #twin: NativeClock | undefined;
+  #nativeCopy: NativeClock | undefined;
 
   /** A clock whose wall time is `time`. */
   constructor(time: Instant) {
@@ -30,7 +31,7 @@ export class ManualClock {
   /** Steps the wall clock alone, either way. */
   set(time: Instant): void {
     this.#unixMs = toUnixMs(time, "the time");
-    if (this.#twin) native().clockSet(this.#twin, this.#unixMs);
+    if (this.#nativeCopy) native().clockSet(this.#nativeCopy, this.#unixMs);
   }
 
   /** Lets time pass on the wall and monotonic clocks. Fractions add up, to the nanosecond. */
@@ -40,7 +41,8 @@ export class ManualClock {
     const before = this.#monotonicNs;
     this.#monotonicNs += BigInt(Math.trunc(ms)) * NS_PER_MS + BigInt(Math.round((ms % 1) * 1e6));
     this.#unixMs += Number(this.#monotonicNs / NS_PER_MS - before / NS_PER_MS);
-    if (this.#twin) native().clockAdvance(this.#twin, this.#monotonicNs - before, this.#unixMs);
+    if (this.#nativeCopy)
+      native().clockAdvance(this.#nativeCopy, this.#monotonicNs - before, this.#unixMs);
   }
 
   /** @internal */
@@ -49,12 +51,12 @@ export class ManualClock {
   }
 
   /** @internal */
-  [TWIN](): NativeClock {
-    if (!this.#twin) {
-      this.#twin = native().clockNew();
-      native().clockAdvance(this.#twin, this.#monotonicNs, this.#unixMs);
+  [NATIVE_COPY](): NativeClock {
+    if (!this.#nativeCopy) {
+      this.#nativeCopy = native().clockNew();
+      native().clockAdvance(this.#nativeCopy, this.#monotonicNs, this.#unixMs);
     }
-    return this.#twin;
+    return this.#nativeCopy;
   }
 }
 

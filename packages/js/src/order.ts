@@ -1,5 +1,6 @@
 // Telling repeated and reordered events from new ones, and where Kafka puts a key.
 
+import { core } from "#core/order";
 import {
   type Integer,
   tagOf,
@@ -10,11 +11,9 @@ import {
   toTextOrBytes,
   wrongType,
 } from "./convert.js";
-import { core, refusal } from "./core.js";
+import { refusal } from "./error.js";
 import { pack } from "./pack.js";
-
-/** What a consumer should make of an event, given the last one that it applied for that key. */
-export type Verdict = "apply" | "duplicate" | "stale" | "early" | "illegal";
+import type { Partitioner, Verdict } from "./tables.js";
 
 /** Each state's direct successors. A final state needs no entry. */
 export type Edges =
@@ -22,9 +21,6 @@ export type Edges =
 
 /** Text, bytes, or a `bigint` or safe integer from 0 up, which counts as its decimal text. */
 export type KeyPart = string | Uint8Array | Integer;
-
-/** The default of Java, franz-go and KafkaJS 2; of librdkafka; and of sarama. */
-export type Partitioner = "murmur2" | "crc32" | "fnv1a";
 
 /** Options of `checkVersion`. */
 export interface VersionOptions {

@@ -1,5 +1,5 @@
 import { INSPECT, type Inspect } from "./convert.js";
-import { formatTimestamp } from "./time.js";
+import { fastPath } from "./id-convert.js";
 
 /** A decoded ID as the command line prints it. */
 export interface PartsJSON {
@@ -31,7 +31,7 @@ export class Parts {
 
   /** Its time as canonical text. */
   get timestamp(): string {
-    return formatTimestamp(this.unixMs);
+    return fastPath.formatTimestamp(this.unixMs);
   }
 
   /** Its time as a new `Date`. */

@@ -1,8 +1,7 @@
 // A stamp is its text, held in an own property so that stamps print and compare by it.
 
+import { core } from "#core/clock";
 import { toText, wrongType } from "./convert.js";
-import { core } from "./core.js";
-import { formatTimestamp } from "./time.js";
 
 /** @internal The text of a stamp of this kind, given as one or as text. The core parses it. */
 export function toStampText(
@@ -88,7 +87,7 @@ export class HybridStamp {
 
   /** `unixMs` as canonical text. */
   get timestamp(): string {
-    return formatTimestamp(this.unixMs);
+    return this.text.slice(0, 24);
   }
 
   /** Orders the events within one millisecond. */

@@ -1,8 +1,7 @@
+import { core } from "#core/clock";
 import { type Integers, toEntries, toInteger, toText, wrongType } from "./convert.js";
-import { core, refusal } from "./core.js";
-
-/** How one vector clock stands to another. */
-export type Causality = "before" | "after" | "equal" | "concurrent";
+import { refusal } from "./error.js";
+import type { Causality } from "./tables.js";
 
 /** In the order of the glue's answers. */
 const CAUSALITIES = ["before", "after", "equal", "concurrent"] as const;

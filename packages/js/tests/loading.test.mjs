@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -10,7 +10,9 @@ import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
+import { answer } from "../../../tests/golden/runners/js/operations.mjs";
 import { withPage } from "../../../tests/harness/chromium.mjs";
+import * as split from "../dist/split/index.mjs";
 import { T_TEXT, X } from "./backends.mjs";
 
 const require = createRequire(import.meta.url);
@@ -83,6 +85,31 @@ test("without WebAssembly, the addon answers every golden case the same", () => 
   const answers = (...flags) =>
     execFileSync(process.execPath, [...flags, runner, "napi"], { input, encoding: "utf8" });
   assert.equal(answers("--import=data:text/javascript,delete globalThis.WebAssembly"), answers());
+});
+
+test("the build for bundlers, with a module for each topic, answers every golden case the same", () => {
+  const folder = here("../../../tests/golden");
+  const lines = readdirSync(folder)
+    .filter((name) => name.endsWith(".jsonl"))
+    .flatMap((name) => readFileSync(join(folder, name), "utf8").split("\n"))
+    .filter((line) => line && !["generate", "claims", "public_encode", "public_decode"].includes(JSON.parse(line).op));
+  assert.equal(answer(split, "wasm", lines), answer(require("flakeline/wasm"), "wasm", lines));
+});
+
+test("a bundle has only the WebAssembly of the topics that it imports", async (t) => {
+  const folder = project(t);
+  const topics = {
+    Layout: "id",
+    parseTimestamp: "time",
+    HybridClock: "clock",
+    Stage: "chain",
+    partition: "order",
+  };
+  for (const [name, topic] of Object.entries(topics)) {
+    writeFileSync(join(folder, "app.mjs"), `export { ${name} } from "flakeline";`);
+    const source = readFileSync(await bundle(folder, {}), "utf8");
+    assert.deepEqual([...new Set(source.match(/(?<=split\/core-)\w+/g))], [topic]);
+  }
 });
 
 test("WebAssembly starts on first use, and grows for no column but one of huge rows", (t) => {

@@ -1,4 +1,4 @@
-// Columns of several pieces, which take the vector kernels, against the calls for one value.
+// Columns of several chunks, which take the vector kernels, against the calls for one value.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -18,7 +18,7 @@ const many = (make) => Array.from({ length: LENGTH }, make);
 const anyTime = () => FIRST_MS + below((LAST_MS - FIRST_MS) / 1000) * 1000 + below(1000);
 const anyId = () => (BigInt(below(2 ** 31)) << 32n) | BigInt(below(2 ** 32));
 
-/** The values, with one of `odd` in about every fiftieth row after the first piece. */
+/** The values, with one of `odd` in about every fiftieth row after the first chunk. */
 const damaged = (values, odd) =>
   values.map((value, row) => (row > 4100 && below(50) === 0 ? odd[below(odd.length)] : value));
 

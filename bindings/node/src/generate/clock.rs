@@ -1,4 +1,4 @@
-//! The twin of the package's `ManualClock`, which a generator's own thread can read.
+//! A copy of the package's `ManualClock`, which a generator's own thread can read.
 
 use std::time::Duration;
 
@@ -6,7 +6,7 @@ use flakeline::ManualClock;
 use napi::bindgen_prelude::{BigInt, External};
 use napi_derive::napi;
 
-use super::saturate;
+use crate::options::saturate;
 
 /// A clock whose readings are both 0.
 #[napi(catch_unwind)]

@@ -4,22 +4,23 @@
 #![allow(unused_parens)]
 
 pub mod clock;
-pub mod options;
-pub mod quick;
+pub mod fast_path;
+pub mod slots;
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
 
-use flakeline::glue::{Generator, Pending};
-use flakeline::{GenerateError, Layout, ManualClock};
-use napi::Result;
+use flakeline::{IdOptions, Layout, ManualClock, SegmentOptions};
+use flakeline_bridge::generator::{self, Generator, Pending, Stat};
+use flakeline_js::error::Result;
+use flakeline_js::id::field_value;
+use napi::Either;
 use napi::bindgen_prelude::{BigInt, External};
 use napi_derive::napi;
 
-use self::options::{IdSettings, SegmentSettings};
-use crate::glue::error::Details;
+use crate::options::{Pairs, from_pairs, saturate};
 
 /// A generator of either kind. Node drops it, and so closes it, when its thread ends.
 pub struct Handle {
@@ -33,33 +34,38 @@ fn handle(generator: Generator) -> External<Handle> {
     External::new(Handle { generator: generator.into(), waiting: RefCell::default() })
 }
 
-fn failure(error: impl Into<GenerateError>) -> napi::Error {
-    let error = error.into();
-    napi::Error::from_reason(format!("{}{error}", Details(error.error())))
-}
-
-/// A value that does not fit becomes one that the core refuses.
-fn saturate(value: &BigInt) -> u64 {
-    let (_, value, fits) = value.get_u64();
-    if fits { value } else { u64::MAX }
-}
-
 /// Checks an ID generator's options. Nothing is leased until the first poll.
 #[napi(catch_unwind)]
 pub fn generator_ids(
     layout: String,
-    settings: IdSettings,
+    options: Pairs,
+    store_variable: Option<String>,
+    slots: Option<(BigInt, BigInt)>,
+    fields: Vec<(String, f64)>,
     clock: Option<&External<ManualClock>>,
 ) -> Result<External<Handle>> {
-    let layout = Layout::parse(layout).map_err(failure)?;
-    let options = settings.into_options(clock.map(AsRef::as_ref)).map_err(failure)?;
-    Generator::ids(&layout, options).map(handle).map_err(failure)
+    let mut options = from_pairs::<IdOptions>(&options)?.store_variable(store_variable.as_deref());
+    if let Some((first, last)) = &slots {
+        options = options.slots(saturate(first)..=saturate(last));
+    }
+    for (name, value) in fields {
+        options = options.field(&name, field_value(value));
+    }
+    if let Some(clock) = clock {
+        options = options.clock(ManualClock::clone(clock));
+    }
+    Ok(handle(Generator::ids(&Layout::parse(layout)?, options)?))
 }
 
 /// Checks a segment generator's options. Nothing is reserved until the first poll.
 #[napi(catch_unwind)]
-pub fn generator_segments(name: String, settings: SegmentSettings) -> Result<External<Handle>> {
-    Generator::segments(&name, settings.into_options()).map(handle).map_err(failure)
+pub fn generator_segments(
+    name: String,
+    options: Pairs,
+    store_variable: Option<String>,
+) -> Result<External<Handle>> {
+    let options = from_pairs::<SegmentOptions>(&options)?.store_variable(store_variable.as_deref());
+    Ok(handle(Generator::segments(&name, options)?))
 }
 
 /// Fills what it can of `out`. Returns nothing once that is full, or else the ms to pause for.
@@ -70,7 +76,7 @@ pub fn generator_poll(
     out: (&mut [u64]),
 ) -> Result<Option<f64>> {
     let mut pending = handle.waiting.borrow_mut().remove(&call).unwrap_or_default();
-    if handle.generator.poll(&mut pending, out).map_err(failure)? {
+    if handle.generator.poll(&mut pending, out)? {
         return Ok(None);
     }
     handle.waiting.borrow_mut().insert(call, pending);
@@ -100,47 +106,20 @@ pub fn generator_close(handle: &External<Handle>, block: bool) -> bool {
 /// Checks how many values one call asks for.
 #[napi(catch_unwind)]
 pub fn check_take(count: BigInt) -> Result<f64> {
-    Ok(flakeline_core::generate::check_take(saturate(&count)).map_err(failure)? as f64)
+    Ok(flakeline_core::generate::check_take(saturate(&count))? as f64)
 }
 
-/// See [`flakeline::Stats`].
-#[napi(object, object_from_js = false)]
-#[allow(missing_docs)]
-pub struct Stats {
-    pub issued: f64,
-    pub rollbacks: f64,
-    pub max_rollback_ms: f64,
-    pub waited_ms: f64,
-    pub sequence_peak: f64,
-    pub sequence_exhaustions: f64,
-    pub lease_renewals: f64,
-    pub lease_conflicts: f64,
-    pub lease_losses: f64,
-    pub renewal_failures: f64,
-    pub last_error: Option<String>,
-    pub headroom_ms: Option<f64>,
-    pub failures: HashMap<String, f64>,
-    pub slot: Option<u64>,
-}
+/// Numbers, or an error's code, by name.
+type Named = Vec<(&'static str, Option<Either<u64, &'static str>>)>;
 
-/// Counts since opening.
+/// The table's stats, and the failed calls by code.
 #[napi(catch_unwind)]
-pub fn generator_stats(handle: &External<Handle>) -> Stats {
+pub fn generator_stats(handle: &External<Handle>) -> (Named, Named) {
     let stats = handle.generator.stats();
-    Stats {
-        issued: stats.issued as f64,
-        rollbacks: stats.rollbacks as f64,
-        max_rollback_ms: stats.max_rollback_ms as f64,
-        waited_ms: stats.waited_ms as f64,
-        sequence_peak: stats.sequence_peak as f64,
-        sequence_exhaustions: stats.sequence_exhaustions as f64,
-        lease_renewals: stats.lease_renewals as f64,
-        lease_conflicts: stats.lease_conflicts as f64,
-        lease_losses: stats.lease_losses as f64,
-        renewal_failures: stats.renewal_failures as f64,
-        last_error: stats.last_error.map(|code| code.to_string()),
-        headroom_ms: stats.headroom_ms.map(|ms| ms as f64),
-        failures: stats.failures.iter().map(|(code, &n)| (code.to_string(), n as f64)).collect(),
-        slot: stats.slot,
-    }
+    let named = generator::stats(&stats).map(|(name, stat)| match stat {
+        Stat::Code(code) => (name, code.map(|code| Either::B(code.as_str()))),
+        _ => (name, stat.number().map(Either::A)),
+    });
+    let failures = stats.failures.iter().map(|(code, &n)| (code.as_str(), Some(Either::A(n))));
+    (named.into(), failures.collect())
 }

@@ -1,8 +1,8 @@
 // scripts/build.mjs resolves these.
 
-declare module "#wasm-base64" {
-  const base64: string;
-  export default base64;
+declare module "#wasm-hex" {
+  const hex: string;
+  export default hex;
 }
 
 declare module "#wasm-module" {

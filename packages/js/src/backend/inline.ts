@@ -1,13 +1,18 @@
 // WebAssembly from bytes inside the bundle, so that no bundler plugin or fetch is needed.
+// They are in hex, which gzips a sixth smaller than base64.
 
-import base64 from "#wasm-base64";
-import { fromLatin1 } from "../latin1.js";
-import type { Backend } from "./types.js";
-import { instantiate } from "./wasm.js";
+import hex from "#wasm-hex";
 
-function compile(): WebAssembly.Module {
+function digit(at: number): number {
+  const unit = hex.charCodeAt(at);
+  return unit < 97 ? unit - 48 : unit - 87;
+}
+
+export function compile(): WebAssembly.Module {
+  const bytes = new Uint8Array(hex.length / 2);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = 16 * digit(2 * at) + digit(2 * at + 1);
   try {
-    return new WebAssembly.Module(fromLatin1(atob(base64)));
+    return new WebAssembly.Module(bytes);
   } catch (cause) {
     throw new Error(
       "Flakeline could not compile its WebAssembly; under a Content-Security-Policy, " +
@@ -16,5 +21,3 @@ function compile(): WebAssembly.Module {
     );
   }
 }
-
-export const load = (): Backend => instantiate(compile());

@@ -66,6 +66,15 @@ function generate(f, args) {
       const start = options.start && BigInt(options.start);
       keep(on, f.SegmentGenerator.open(name, { ...camelCased(options), start }));
     },
+    list_slots: ({ layout, options }) =>
+      f
+        .listSlots(new f.Layout(layout), options)
+        .map(({ slot, clockSequence, holder, ceiling }) => ({
+          slot,
+          clock_sequence: clockSequence,
+          held: holder !== null,
+          ceiling: ceiling === null ? null : f.formatTimestamp(ceiling),
+        })),
     next: ({ on }) => String(lookUp(named, on).next()),
     next_text: ({ on }) => lookUp(named, on).nextText(),
     take({ on, count }) {
@@ -122,6 +131,15 @@ const operations = (f) => ({
       js_safe_until_ms: jsSafeUntilMs,
     };
   },
+  layout_fields(a) {
+    const { epochMs, tickMs, fields } = new f.Layout(a.layout);
+    return {
+      epoch_ms: epochMs,
+      tick_ms: tickMs,
+      fields: fields.map((field) => [field.name, field.bits, field.shift]),
+    };
+  },
+  presets: () => f.presets(),
   decode: (a) => new f.Layout(a.layout).decode(id(a.id)),
   compose: ({ layout, unix_ms, sequence, fields }) =>
     String(new f.Layout(layout).compose(unix_ms, { sequence, fields })),
