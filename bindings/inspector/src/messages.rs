@@ -23,9 +23,16 @@ impl HeaderAudit {
     }
 
     /// A file's messages, as a JSON array. It reads one more than `room` at most.
-    pub fn read(&mut self, file: &OpenFile, room: usize) -> String {
+    pub fn read(
+        &mut self,
+        file: &OpenFile,
+        header: Option<bool>,
+        quotes: Option<bool>,
+        room: usize,
+    ) -> String {
         let mut messages = Vec::new();
-        file.end(read_messages(file, Options::default(), &mut |event| {
+        let options = Options { header, quotes, ..Options::default() };
+        file.end(read_messages(file, options, &mut |event| {
             let Some((line, message)) = file.row_of(event) else { return Ok(()) };
             let timing = self.0.add(&message, ChainOptions::default())?;
             let anomalies = timing.anomalies.iter().map(|anomaly| {

@@ -7,6 +7,7 @@ import type { Route } from "../route.ts";
 import { BadRowsCard, Remarks } from "../ui/bad-rows.tsx";
 import { type Fact, Facts, JobStatus, Note, Select } from "../ui/blocks.tsx";
 import { chosenCode } from "../ui/filter.tsx";
+import { TableFormPickers, tableFormOf } from "../ui/pickers.tsx";
 import { SourceBox, useSource } from "../ui/source.tsx";
 import { useJob } from "../ui/use-job.ts";
 import { AnomaliesCard } from "./anomalies.tsx";
@@ -16,8 +17,16 @@ import { WaterfallCard } from "./waterfall-card.tsx";
 export function ChainView({ route }: { route: Route }): VNode {
   const source = useSource(route, sampleDump);
   const anyKey = route.params.chain === "origin";
-  const job = useJob("readDump", source.files && { files: source.files, anyKey });
+  const job = useJob(
+    "readDump",
+    source.files && { files: source.files, anyKey, ...tableFormOf(route) },
+  );
   const dump = job.value;
+  // Few dumps are tables, so those menus appear only once the reader has something to say.
+  const hasDoubts =
+    route.params.header ||
+    route.params.quotes ||
+    (dump && dump.notes.length + dump.stops.length + dump.bad.count > 0);
   return (
     <>
       <SourceBox
@@ -35,6 +44,7 @@ export function ChainView({ route }: { route: Route }): VNode {
           ]}
           onChange={(chain) => route.set({ chain })}
         />
+        {hasDoubts && <TableFormPickers route={route} />}
       </SourceBox>
       <JobStatus job={job} label="Reading" />
       {dump && <Remarks reading={dump} />}

@@ -4,7 +4,7 @@ import { type Encoding, guessLayouts } from "flakeline";
 import { number } from "../format.ts";
 import { readLayout } from "../layouts.ts";
 import { InputError } from "../problem.ts";
-import { type Progress, type Reading, readFiles } from "./open-file.ts";
+import { type Progress, type Reading, readFiles, type TableForm } from "./open-file.ts";
 import { type Ids, type Summary, summarise } from "./summary.ts";
 import { readIds } from "./wasm.ts";
 
@@ -13,13 +13,11 @@ export const MAX_IDS = 5_000_000;
 const SAMPLED_IDS = 200;
 
 /** An option that is absent is decided from the file. */
-export interface ListInput {
+export interface ListInput extends TableForm {
   readonly files: readonly File[];
   readonly encoding: Encoding;
   readonly layout?: string;
   readonly column?: string;
-  readonly header?: boolean;
-  readonly quotes?: boolean;
 }
 
 export interface Candidate {

@@ -2,7 +2,7 @@
 
 import { number } from "../format.ts";
 import { InputError } from "../problem.ts";
-import { type Progress, type Reading, readFiles } from "./open-file.ts";
+import { type Progress, type Reading, readFiles, type TableForm } from "./open-file.ts";
 import { HeaderAudit } from "./wasm.ts";
 import { type Message, type Step, toChains } from "./waterfall.ts";
 
@@ -19,13 +19,13 @@ export interface Dump extends Reading {
 }
 
 export async function readDump(
-  { files, anyKey }: { files: readonly File[]; anyKey: boolean },
+  { files, anyKey, header, quotes }: TableForm & { files: readonly File[]; anyKey: boolean },
   tell: Progress,
 ): Promise<Dump> {
   const audit = new HeaderAudit();
   const messages: Message[] = [];
   const reading = await readFiles(files, tell, (file) => {
-    const found = JSON.parse(audit.read(file, MAX_MESSAGES - messages.length));
+    const found = JSON.parse(audit.read(file, header, quotes, MAX_MESSAGES - messages.length));
     for (const { line, topic, partition, offset, ...rest } of found) {
       const place = `${topic ?? ""}[${partition ?? "?"}]@${offset ?? "?"}`;
       messages.push({ ...rest, line: file.inputLine(line), place });

@@ -11,6 +11,12 @@ export const MAX_MB = 256;
 /** Told how much of a job is done, from 0 to 1. */
 export type Progress = (fraction: number) => void;
 
+/** What the user has said about a table. What is absent is decided from the file. */
+export interface TableForm {
+  readonly header?: boolean;
+  readonly quotes?: boolean;
+}
+
 /** What some files held beside their rows. */
 export interface Reading {
   readonly files: FileStart[];

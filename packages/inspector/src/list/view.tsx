@@ -8,23 +8,20 @@ import { sentence } from "../problem.ts";
 import { addressOf, type Params, type Route } from "../route.ts";
 import { BadRowsCard, Remarks } from "../ui/bad-rows.tsx";
 import { Card, JobStatus, Select } from "../ui/blocks.tsx";
-import { EncodingPicker, encodingOf, LayoutPicker, layoutOf } from "../ui/pickers.tsx";
+import {
+  EncodingPicker,
+  encodingOf,
+  LayoutPicker,
+  layoutOf,
+  TableFormPickers,
+  tableFormOf,
+} from "../ui/pickers.tsx";
 import { SourceBox, useSource } from "../ui/source.tsx";
 import { PagedTable, Table } from "../ui/table.tsx";
 import { useJob } from "../ui/use-job.ts";
 import { FindingsCard } from "./findings.tsx";
 import { Report, Rows } from "./report.tsx";
 import { sampleIds } from "./sample.ts";
-
-/** What the reader decides from the file, unless it is told. */
-const DOUBTS = [
-  { name: "header", label: "Header", yes: "Yes", no: "No" },
-  { name: "quotes", label: "Quotes", yes: "Enclose cells", no: "Plain text" },
-];
-
-function yesOrNo(answer: string | undefined): boolean | undefined {
-  return answer === "yes" || (answer === "no" ? false : undefined);
-}
 
 export function ListView({ route }: { route: Route }): VNode {
   const source = useSource(route, sampleIds);
@@ -36,8 +33,7 @@ export function ListView({ route }: { route: Route }): VNode {
       encoding: encodingOf(route),
       layout: layoutOf(route),
       column: params.column,
-      header: yesOrNo(params.header),
-      quotes: yesOrNo(params.quotes),
+      ...tableFormOf(route),
     },
   );
   const list = job.value;
@@ -70,20 +66,7 @@ export function ListView({ route }: { route: Route }): VNode {
             onChange={(column) => route.set({ column })}
           />
         )}
-        {source.files &&
-          DOUBTS.map(({ name, label, yes, no }) => (
-            <Select
-              key={name}
-              label={label}
-              value={params[name] ?? ""}
-              options={[
-                ["", "Automatic"],
-                ["yes", yes],
-                ["no", no],
-              ]}
-              onChange={(answer) => route.set({ [name]: answer })}
-            />
-          ))}
+        {source.files && <TableFormPickers route={route} />}
         <EncodingPicker route={route} />
         <LayoutPicker route={route} implied={list?.implied} />
       </SourceBox>

@@ -1,8 +1,9 @@
-// The choice of a layout and of an encoding, held in the address.
+// The choice of a layout, an encoding and a table's form, held in the address.
 
 import { type Encoding, Layout } from "flakeline";
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
+import type { TableForm } from "../jobs/open-file.ts";
 import { presetNames } from "../jobs/wasm.ts";
 import type { Route } from "../route.ts";
 import { Select, TextField } from "./blocks.tsx";
@@ -107,5 +108,37 @@ export function EncodingPicker({ route }: { route: Route }): VNode {
       options={ENCODINGS.map((name) => [name, name])}
       onChange={(name) => route.set({ encoding: name === "decimal" ? "" : name })}
     />
+  );
+}
+
+/** What the reader decides from a table, unless it is told. */
+const TABLE_FORM = [
+  { name: "header", label: "Header", yes: "Yes", no: "No" },
+  { name: "quotes", label: "Quotes", yes: "Enclose cells", no: "Plain text" },
+];
+
+export function tableFormOf({ params }: Route): TableForm {
+  const yesOrNo = (answer?: string): boolean | undefined =>
+    answer === "yes" || (answer === "no" ? false : undefined);
+  return { header: yesOrNo(params.header), quotes: yesOrNo(params.quotes) };
+}
+
+export function TableFormPickers({ route }: { route: Route }): VNode {
+  return (
+    <>
+      {TABLE_FORM.map(({ name, label, yes, no }) => (
+        <Select
+          key={name}
+          label={label}
+          value={route.params[name] ?? ""}
+          options={[
+            ["", "Automatic"],
+            ["yes", yes],
+            ["no", no],
+          ]}
+          onChange={(answer) => route.set({ [name]: answer })}
+        />
+      ))}
+    </>
   );
 }

@@ -17,6 +17,25 @@ import {
 
 export default async function (check) {
   await check(
+    "a dump that is a table gets the menus that settle its form",
+    "#chain",
+    async (page) => {
+      await choose(
+        page,
+        'created-at\tnote\n2025-03-04T05:06:07.120Z\t"one\n2025-03-04T05:06:07.121Z\ttwo"\n',
+      );
+      for (const [choice, messages] of [
+        ["Enclose cells", "1"],
+        ["Plain text", "2"],
+      ]) {
+        await control(page, "Quotes").selectOption(choice);
+        await settled(page);
+        assert.equal(await fact(page, "Messages"), messages);
+      }
+    },
+  );
+
+  await check(
     "kcat's output gives a waterfall and anomalies, whatever bytes it holds",
     "#chain",
     async (page) => {

@@ -1,6 +1,7 @@
 // The List view.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { A, B } from "../inputs.mjs";
 import {
@@ -43,6 +44,11 @@ export default async function (check) {
     }
     await choose(page, `\`\`\`json\n[\n${A}\n]\n\`\`\`\n`);
     assert.deepEqual((await rows(page, "Decoded IDs"))[0].slice(0, 2), ["3", A]);
+    await choose(
+      page,
+      readFileSync(new URL("../../../../tests/files/sheet.xlsx", import.meta.url)),
+    );
+    assert.equal((await rows(page, "Decoded IDs"))[0][1], "1050118621198921728");
     await choose(page, "PAR1\x15\x04\0\0\0\0");
     assert.match(await alert(page), /Parquet/);
   });
