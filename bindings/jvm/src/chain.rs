@@ -1,143 +1,78 @@
-//! Timing headers. Java keeps a stage's [`Beginning`], and it is begun again at each send.
+//! Timing headers. Java keeps a stage as bytes.
 
-use flakeline::{Anomaly, ChainOptions, Result, Timing};
+use flakeline::{Anomaly, ChainOptions, Result, SystemClock, Timing};
+use flakeline_bridge::stage::{self, Header, Reading, Sent, Stage};
 use flakeline_core::chain::Begun;
 
-use crate::convert::option;
-use crate::error::Outcome;
+use crate::shared_buffer::{Input, Output};
 
-#[derive(uniffi::Record)]
-pub struct RawHeader {
-    name: String,
-    value: Option<Vec<u8>>,
+fn headers<'a>(input: &mut Input<'a>) -> Vec<Header<'a>> {
+    input.list(|input| (input.bytes(), input.nullable_bytes()))
 }
 
-fn pairs(headers: &[RawHeader]) -> Vec<(&str, Option<&[u8]>)> {
-    headers.iter().map(|header| (&*header.name, header.value.as_deref())).collect()
+fn options(input: &mut Input) -> ChainOptions {
+    stage::options(input.optional(), input.optional(), input.flag())
 }
 
-#[derive(uniffi::Record)]
-pub struct RawChainOptions {
-    max_value_ms: Option<i64>,
-    tolerance_ms: Option<i64>,
-    mark: bool,
-}
-
-impl RawChainOptions {
-    fn resolve(&self) -> Result<ChainOptions> {
-        let defaults = ChainOptions::default();
-        Ok(defaults
-            .with_max_value_ms(self.max_value_ms.map_or(Ok(defaults.max_value_ms), option)?)
-            .with_tolerance_ms(self.tolerance_ms.map_or(Ok(defaults.tolerance_ms), option)?)
-            .with_mark(self.mark))
+/// A manual clock's reading if Java gives one, or else the system's.
+fn reading(input: &mut Input) -> Reading {
+    if input.flag() {
+        Reading { monotonic_ns: input.unsigned(), unix_ms: input.number() }
+    } else {
+        Reading::of(&SystemClock)
     }
 }
 
-#[derive(uniffi::Record)]
-pub struct RawAnomaly {
-    code: String,
-    header: Option<String>,
-    raw: Option<Vec<u8>>,
-    value_ms: Option<i64>,
-    text: String,
-}
-
-fn anomalies(all: &[Anomaly]) -> Vec<RawAnomaly> {
-    let one = |anomaly: &Anomaly| RawAnomaly {
-        code: anomaly.code.as_str().into(),
-        header: anomaly.header.map(String::from),
-        raw: anomaly.raw.clone(),
-        value_ms: anomaly.value_ms,
-        text: anomaly.to_string(),
-    };
-    all.iter().map(one).collect()
-}
-
-#[derive(uniffi::Record)]
-pub struct RawTiming {
-    origin_created_at: Option<i64>,
-    created_at: Option<i64>,
-    stage_duration_ms: Option<i64>,
-    processing_ms: Option<i64>,
-    wait_ms: Option<i64>,
-    total_ms: Option<i64>,
-    anomalies: Vec<RawAnomaly>,
-}
-
-impl From<&Timing> for RawTiming {
-    fn from(timing: &Timing) -> Self {
-        let figures = timing.figures;
-        Self {
-            origin_created_at: figures.origin_created_at.map(i64::from),
-            created_at: figures.created_at.map(i64::from),
-            stage_duration_ms: figures.stage_duration_ms.map(u64::cast_signed),
-            processing_ms: figures.processing_ms.map(u64::cast_signed),
-            wait_ms: figures.wait_ms.map(u64::cast_signed),
-            total_ms: figures.total_ms.map(u64::cast_signed),
-            anomalies: anomalies(&timing.anomalies),
-        }
+fn write_anomalies(output: &mut Output, anomalies: &[Anomaly]) {
+    output.count(anomalies.len());
+    for anomaly in anomalies {
+        output.count(anomaly.code as usize);
+        output.nullable_bytes(anomaly.header);
+        output.nullable_bytes(anomaly.raw.as_ref());
+        output.optional(anomaly.value_ms);
+        output.text(anomaly);
     }
 }
 
-/// All that a stage is begun from. The origin of a chain has no headers, not even an empty list.
-#[derive(uniffi::Record)]
-pub struct Beginning {
-    headers: Option<Vec<RawHeader>>,
-    options: RawChainOptions,
-    unix_ms: i64,
-}
-
-impl Beginning {
-    fn begin(&self) -> Result<Begun> {
-        let options = self.options.resolve()?;
-        Ok(match &self.headers {
-            Some(headers) => Begun::begin(&pairs(headers), self.unix_ms, options),
-            None => Begun::origin(self.unix_ms, options),
-        })
+fn write_timing(output: &mut Output, Timing { figures, anomalies, .. }: &Timing) {
+    output.optional(figures.origin_created_at.map(i64::from));
+    output.optional(figures.created_at.map(i64::from));
+    for ms in [figures.stage_duration_ms, figures.processing_ms, figures.wait_ms, figures.total_ms]
+    {
+        output.optional(ms.map(u64::cast_signed));
     }
+    write_anomalies(output, anomalies);
 }
 
-#[derive(uniffi::Record)]
-pub struct RawSent {
-    /// Indexes into the incoming headers and then the sender's own.
-    others: Vec<i32>,
-    added: Vec<RawHeader>,
-    timing: RawTiming,
+pub fn read_headers(input: &mut Input, output: &mut Output) -> Result<()> {
+    write_timing(output, &flakeline::read_headers(&headers(input), options(input)));
+    Ok(())
 }
 
-#[uniffi::export]
-fn read_headers(headers: Vec<RawHeader>, options: RawChainOptions) -> Outcome<RawTiming> {
-    Ok((&flakeline::read_headers(&pairs(&headers), options.resolve()?)).into())
+pub fn eldest_parent(input: &mut Input, output: &mut Output) -> Result<()> {
+    output.count(Begun::eldest(input.list(headers).iter().map(Vec::as_slice))?);
+    Ok(())
 }
 
-#[uniffi::export]
-fn eldest_parent(parents: Vec<Vec<RawHeader>>) -> Outcome<i32> {
-    let parents: Vec<_> = parents.iter().map(|headers| pairs(headers)).collect();
-    Ok(Begun::eldest(parents.iter().map(Vec::as_slice))? as i32)
+pub fn stage_begin(input: &mut Input, output: &mut Output) -> Result<()> {
+    let is_origin = input.flag();
+    let headers = Some(headers(input)).filter(|_| !is_origin);
+    let stage = Stage { headers, options: options(input), began: reading(input) };
+    output.bytes(stage.to_bytes());
+    write_anomalies(output, &stage.anomalies());
+    Ok(())
 }
 
-#[uniffi::export]
-fn stage_begin(beginning: Beginning) -> Outcome<Vec<RawAnomaly>> {
-    Ok(anomalies(beginning.begin()?.anomalies()))
-}
-
-#[uniffi::export]
-fn stage_send(
-    beginning: Beginning,
-    own_names: Vec<String>,
-    now_ms: i64,
-    elapsed_ns: i64,
-) -> Outcome<RawSent> {
-    let begun = beginning.begin()?;
-    let outgoing = begun.send(now_ms, elapsed_ns.cast_unsigned());
-    let incoming = beginning.headers.iter().flatten().map(|header| header.name.as_bytes());
-    let others = begun.others().select(incoming, own_names.iter().map(String::as_bytes));
-    Ok(RawSent {
-        others: others.map(|index| index as i32).collect(),
-        added: outgoing
-            .headers()
-            .map(|(name, value)| RawHeader { name: name.into(), value: value.map(Vec::from) })
-            .collect(),
-        timing: (&outgoing.timing).into(),
-    })
+pub fn stage_send(input: &mut Input, output: &mut Output) -> Result<()> {
+    let (stage, own_names) = (Stage::from_bytes(input.bytes())?, input.list(Input::bytes));
+    let Sent { others, outgoing } = stage.send(&own_names, reading(input));
+    output.count(others.len());
+    output.count(outgoing.headers().count());
+    others.into_iter().for_each(|index| output.count(index));
+    for (name, value) in outgoing.headers() {
+        output.bytes(name);
+        output.nullable_bytes(value);
+    }
+    write_timing(output, &outgoing.timing);
+    Ok(())
 }

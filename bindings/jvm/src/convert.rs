@@ -2,7 +2,7 @@
 
 use flakeline::{ErrorCode, Result};
 
-/// A field's value or a node's counter.
+/// A field's value, or a count of failures.
 #[derive(uniffi::Record)]
 pub struct Entry {
     pub name: String,

@@ -1,12 +1,11 @@
 //! Layouts and IDs.
 
-use flakeline::{Columns, Dialect, Encoding, Id, Layout, Parts, Timestamp};
+use flakeline::{Dialect, Encoding, Id, Layout, Result, Timestamp};
 
-use crate::column::Piece;
 use crate::convert::Entry;
-use crate::direct::{held, layout_bytes};
 use crate::error::Outcome;
-use crate::jni::{Array, Class, Env, guard};
+use crate::native::layout_to_bytes;
+use crate::shared_buffer::{Input, Output};
 
 fn unsigned(id: i64) -> Id {
     Id(id.cast_unsigned())
@@ -17,39 +16,24 @@ fn signed(id: Id) -> i64 {
 }
 
 #[derive(uniffi::Record)]
+pub struct RawField {
+    name: String,
+    bits: i32,
+    shift: i32,
+}
+
+#[derive(uniffi::Record)]
 pub struct RawLayout {
     text: String,
     bytes: Vec<u8>,
-    field_names: Vec<String>,
+    epoch_ms: i64,
+    tick_ms: i64,
+    fields: Vec<RawField>,
+    last_id: i64,
     slots: i64,
     ids_per_tick: i64,
     expires_at_ms: i64,
     js_safe_until_ms: i64,
-}
-
-#[derive(uniffi::Record)]
-pub struct RawParts {
-    unix_ms: i64,
-    timestamp: String,
-    sequence: i64,
-    fields: Vec<Entry>,
-}
-
-impl From<Parts<'_>> for RawParts {
-    fn from(parts: Parts<'_>) -> Self {
-        Self {
-            unix_ms: parts.unix_ms(),
-            timestamp: parts.timestamp().to_string(),
-            sequence: parts.sequence().into(),
-            fields: parts.fields().map(Entry::new).collect(),
-        }
-    }
-}
-
-#[derive(uniffi::Record)]
-pub struct RawGuess {
-    preset: String,
-    parts: RawParts,
 }
 
 #[derive(uniffi::Record)]
@@ -62,10 +46,18 @@ pub struct RawBounds {
 fn parse_layout(text: &str) -> Outcome<RawLayout> {
     let layout = Layout::parse(text)?;
     let capacity = layout.capacity();
+    let fields = layout.fields().iter().map(|field| RawField {
+        name: field.name().into(),
+        bits: field.bits().cast_signed(),
+        shift: field.shift().cast_signed(),
+    });
     Ok(RawLayout {
         text: layout.to_string(),
-        bytes: layout_bytes(layout),
-        field_names: layout.named_fields().map(|field| field.name().into()).collect(),
+        bytes: layout_to_bytes(layout).into(),
+        epoch_ms: layout.epoch().unix_ms(),
+        tick_ms: layout.tick_ms().into(),
+        fields: fields.collect(),
+        last_id: signed(layout.last_id()),
         slots: capacity.slots.cast_signed(),
         ids_per_tick: capacity.ids_per_tick.cast_signed(),
         expires_at_ms: capacity.expires_at_ms,
@@ -73,57 +65,16 @@ fn parse_layout(text: &str) -> Outcome<RawLayout> {
     })
 }
 
-/// `numbers` gets the time, the sequence, then each other field.
-pub extern "system" fn decode(
-    env: Env,
-    class: Class,
-    layout: Array<u8>,
-    id: u64,
-    numbers: Array<i64>,
-    timestamp: Array<u8>,
-) {
-    guard(env, class, || {
-        let layout = held(env, layout);
-        let parts = layout.decode(Id(id))?;
-        let mut values = [0; Layout::MAX_FIELDS + 1];
-        (values[0], values[1]) = (parts.unix_ms(), parts.sequence().into());
-        let fields = values[2..].iter_mut().zip(parts.values());
-        let count = fields.map(|(field, value)| *field = value.into()).count();
-        numbers.write(env, 0, &values[..2 + count]);
-        timestamp.write(env, 0, &flakeline::format_timestamp(parts.timestamp()).to_bytes());
-        Ok(())
-    })
+#[uniffi::export]
+fn presets() -> Vec<String> {
+    flakeline::presets().map(|(name, _)| name.into()).collect()
 }
 
-/// `narrow` holds the sequences, then each other field, in columns of `size` rows.
-pub extern "system" fn decode_many(
-    env: Env,
-    class: Class,
-    layout: Array<u8>,
-    ids: Array<u64>,
-    unix_ms: Array<i64>,
-    narrow: Array<u32>,
-    size: u32,
-    start: u32,
-    count: u32,
-    present: Array<bool>,
-    null_bad: bool,
-) -> Array<u8> {
-    guard(env, class, || {
-        let (layout, piece) = (held(env, layout), Piece::new(start, count, present, null_bad));
-        let (count, columns) = (piece.count, 1 + layout.named_fields().count());
-        let input = ids.read(env, piece.start, count);
-        let (mut times, mut values) = (vec![0; count], vec![0; columns * count]);
-        let (sequence, fields) = values.split_at_mut(count);
-        let out = Columns { unix_ms: &mut times, sequence, fields };
-        let bad = piece.run(env, |_| None, |rows| layout.decode_many(&input, out, rows))?;
-        unix_ms.write(env, piece.start, &times);
-        for column in 0..columns {
-            let at = column * size as usize + piece.start;
-            narrow.write(env, at, &values[column * count..][..count]);
-        }
-        Ok(bad.answer(env))
-    })
+/// Java decodes the IDs up to `last_id` with the fields' shifts, and asks here about the others.
+#[uniffi::export]
+fn check_id(layout: &str, id: i64) -> Outcome<()> {
+    Layout::parse(layout)?.decode(unsigned(id))?;
+    Ok(())
 }
 
 #[uniffi::export]
@@ -149,11 +100,11 @@ fn bounds(layout: &str, start: i64, end: i64, all_bits: bool) -> Outcome<Option<
     Ok(ids.map(|ids| RawBounds { first: signed(*ids.start()), last: signed(*ids.end()) }))
 }
 
+/// The presets' names.
 #[uniffi::export]
-fn guess_layouts(id: i64, now_ms: i64) -> Outcome<Vec<RawGuess>> {
-    Ok(flakeline::guess_layouts(unsigned(id), Timestamp::from_unix_ms(now_ms)?)
-        .map(|guess| RawGuess { preset: guess.preset.into(), parts: guess.parts.into() })
-        .collect())
+fn guess_layouts(id: i64, now_ms: i64) -> Outcome<Vec<String>> {
+    let guesses = flakeline::guess_layouts(unsigned(id), Timestamp::from_unix_ms(now_ms)?);
+    Ok(guesses.map(|guess| guess.preset.into()).collect())
 }
 
 #[uniffi::export]
@@ -161,41 +112,18 @@ fn parse_encoding(name: &str) -> Outcome<String> {
     Ok(name.parse::<Encoding>()?.as_str().into())
 }
 
-#[uniffi::export]
-fn format_id(id: i64, encoding: &str) -> Outcome<String> {
-    Ok(flakeline::format_id(unsigned(id), encoding.parse()?).to_string())
+pub fn format_id(input: &mut Input, output: &mut Output) -> Result<()> {
+    output.bytes(flakeline::format_id(Id(input.unsigned()), input.one_of(Encoding::ALL)));
+    Ok(())
 }
 
-#[uniffi::export]
-fn parse_id(text: &str, encoding: &str) -> Outcome<i64> {
-    Ok(signed(flakeline::parse_id(text, encoding.parse()?)?))
+pub fn parse_id(input: &mut Input, output: &mut Output) -> Result<()> {
+    output.unsigned(flakeline::parse_id(input.bytes(), input.one_of(Encoding::ALL))?.0);
+    Ok(())
 }
 
-/// A negative count arrives as one that the core refuses.
-pub extern "system" fn shard(env: Env, class: Class, id: u64, shards: u32) -> u32 {
-    guard(env, class, || flakeline::shard(Id(id), shards))
-}
-
-pub extern "system" fn shard_many(
-    env: Env,
-    class: Class,
-    ids: Array<u64>,
-    shards: u32,
-    out: Array<u32>,
-    start: u32,
-    count: u32,
-    present: Array<bool>,
-    null_bad: bool,
-) -> Array<u8> {
-    guard(env, class, || {
-        let piece = Piece::new(start, count, present, null_bad);
-        let (input, mut places) = (ids.read(env, piece.start, piece.count), vec![0; piece.count]);
-        let bad = piece.run(
-            env,
-            |_| None,
-            |rows| flakeline::shard_many(&input, shards, &mut places, rows),
-        )?;
-        out.write(env, piece.start, &places);
-        Ok(bad.answer(env))
-    })
+/// A negative count becomes one that the core refuses.
+pub fn shard(input: &mut Input, output: &mut Output) -> Result<()> {
+    output.number(flakeline::shard(Id(input.unsigned()), input.number() as u32)?);
+    Ok(())
 }

@@ -1,23 +1,26 @@
 //! Private glue under the Java classes of `packages/jvm`.
 //!
-//! Java cannot call Kotlin that has unsigned types, so every integer here is signed, and an ID
-//! crosses with its bits unchanged. Layouts, stamps and vector clocks cross as their text. uniffi
-//! turns a panic into an exception.
+//! uniffi carries the calls that wait or are rare, and costs microseconds. JNI carries columns, and
+//! what is called for each message: see `native`.
 //!
-//! A call through uniffi takes microseconds and copies an array several times, so columns and their
-//! one-value twins go through JNI instead.
+//! Java cannot call Kotlin that has unsigned types, so every integer here is signed, and an ID
+//! crosses with its bits unchanged.
 
 mod chain;
+mod claim;
 mod clock;
 mod column;
 mod convert;
-mod direct;
 mod error;
 mod generate;
-mod generate_options;
 mod id;
-mod jni;
+mod native;
+mod options;
 mod order;
+mod public_id;
+mod shared_buffer;
 mod time;
+mod vector;
+mod vector_fast_path;
 
 uniffi::setup_scaffolding!("glue");

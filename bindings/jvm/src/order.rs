@@ -1,8 +1,9 @@
 //! Lifecycles, versions, idempotency keys and partitions.
 
-use flakeline::{KeyPart, Lifecycle, Partitioner};
+use flakeline::{KeyPart, Lifecycle, Partitioner, Result};
 
 use crate::error::Outcome;
+use crate::shared_buffer::{Input, Output};
 
 #[derive(uniffi::Record)]
 pub struct Edges {
@@ -23,21 +24,21 @@ fn lifecycle_new(edges: Vec<Edges>) -> Outcome<RawLifecycle> {
     Ok(RawLifecycle { table: lifecycle.table().into(), states })
 }
 
-#[uniffi::export]
-fn lifecycle_check(table: Vec<u8>, current: Option<String>, incoming: &str) -> Outcome<String> {
-    Ok(Lifecycle::check_in(&table, current.as_deref(), incoming)?.as_str().into())
+pub fn lifecycle_check(input: &mut Input, output: &mut Output) -> Result<()> {
+    let (table, current, incoming) = (input.bytes(), input.nullable_text()?, input.text()?);
+    output.count(Lifecycle::check_in(table, current, incoming)? as usize);
+    Ok(())
 }
 
-/// The versions are read as unsigned.
-#[uniffi::export]
-fn check_version(current: Option<i64>, incoming: i64, first: i64) -> String {
-    let unsigned = i64::cast_unsigned;
-    flakeline::check_version(current.map(unsigned), unsigned(incoming), unsigned(first)).to_string()
+pub fn check_version(input: &mut Input, output: &mut Output) -> Result<()> {
+    let (current, incoming, first) = (input.optional(), input.unsigned(), input.unsigned());
+    output.count(flakeline::check_version(current, incoming, first) as usize);
+    Ok(())
 }
 
-#[uniffi::export]
-fn idempotency_key(parts: Vec<Vec<u8>>) -> Outcome<String> {
-    Ok(flakeline::idempotency_key(parts.iter().map(KeyPart::from))?.to_string())
+pub fn idempotency_key(input: &mut Input, output: &mut Output) -> Result<()> {
+    output.text(flakeline::idempotency_key(input.list(|input| KeyPart::from(input.bytes())))?);
+    Ok(())
 }
 
 #[uniffi::export]
@@ -46,7 +47,8 @@ fn parse_partitioner(name: &str) -> Outcome<String> {
 }
 
 /// A negative count becomes one that the core refuses.
-#[uniffi::export]
-fn partition(key: Vec<u8>, count: i32, partitioner: &str) -> Outcome<i32> {
-    Ok(flakeline::partition(key, count.cast_unsigned(), partitioner.parse()?)?.cast_signed())
+pub fn partition(input: &mut Input, output: &mut Output) -> Result<()> {
+    let (key, count) = (input.bytes(), input.number() as u32);
+    output.number(flakeline::partition(key, count, input.one_of(Partitioner::ALL))?);
+    Ok(())
 }

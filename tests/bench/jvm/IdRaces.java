@@ -32,6 +32,10 @@ final class IdRaces {
         .enter("flakeline", () -> twitter.decodeMany(ids), IdRaces::columns)
         .enter("shifts and masks", this::shifted, Decoded::columns)
         .run();
+    new Race("decode one and read its time", wanted[0])
+        .enter("flakeline", this::times)
+        .enter("a bare shift", this::shiftedTimes)
+        .run();
     new Race("decode one", wanted)
         .enter("flakeline", this::decodeEach, Decoded::columns)
         .enter("shifts and masks", this::shifted, Decoded::columns)
@@ -65,6 +69,22 @@ final class IdRaces {
       out.sequence[row] = (int) id & 4095;
       out.datacenter[row] = (int) (id >>> 17) & 31;
       out.worker[row] = (int) (id >>> 12) & 31;
+    }
+    return out;
+  }
+
+  private long[] times() {
+    var out = new long[Race.ROWS];
+    for (int row = 0; row < out.length; row++) {
+      out[row] = twitter.decode(ids[row]).unixMs();
+    }
+    return out;
+  }
+
+  private long[] shiftedTimes() {
+    var out = new long[Race.ROWS];
+    for (int row = 0; row < out.length; row++) {
+      out[row] = (ids[row] >>> 22) + TWITTER_EPOCH;
     }
     return out;
   }

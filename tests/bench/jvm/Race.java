@@ -24,17 +24,23 @@ final class Race {
   private static volatile Object sink;
 
   private final String title;
+  private final int rows;
   private final Object wanted;
   private final List<Contender> contenders = new ArrayList<>();
 
   private record Contender(String name, Supplier<?> round, Supplier<?> answer) {}
 
   Race(String title, Object wanted) {
+    this(title, ROWS, wanted);
+  }
+
+  Race(String title, int rows, Object wanted) {
+    this.rows = rows;
     this.title = title;
     this.wanted = wanted;
   }
 
-  /** Enters work on {@link #ROWS} rows, whose result must be the one wanted. */
+  /** Enters work on all the rows, whose result must be the one wanted. */
   Race enter(String name, Supplier<?> round) {
     return enter(name, round, result -> result);
   }
@@ -52,7 +58,7 @@ final class Race {
       for (int index = 0; index < samples.length; index++) {
         long start = System.nanoTime();
         sink = contenders.get(index).round().get();
-        samples[index][round] = (double) (System.nanoTime() - start) / ROWS;
+        samples[index][round] = (double) (System.nanoTime() - start) / rows;
       }
     }
     System.out.printf("%nJVM: %s%n", title);

@@ -5,6 +5,7 @@ import com.google.gson.JsonParser;
 import io.github.flakeline.ErrorCode;
 import io.github.flakeline.FlakelineException;
 import io.github.flakeline.IdGenerator;
+import io.github.flakeline.IdOptions;
 import io.github.flakeline.Layout;
 import io.github.flakeline.ManualClock;
 import java.io.BufferedReader;
@@ -98,7 +99,8 @@ final class Worker {
     if (ids == null) {
       ids =
           IdGenerator.open(
-              Layout.parse(job.text("layout")), Options.ids(job.get("options")).clock(clock));
+              Layout.parse(job.text("layout")),
+              Options.set(new IdOptions(), job.get("options")).clock(clock));
     }
     updateClock();
     Arrays.stream(ids.take(batch)).forEach(issued::putLong);

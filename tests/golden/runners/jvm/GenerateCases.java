@@ -1,8 +1,12 @@
 import io.github.flakeline.IdGenerator;
+import io.github.flakeline.IdOptions;
 import io.github.flakeline.Layout;
 import io.github.flakeline.ManualClock;
 import io.github.flakeline.SegmentGenerator;
+import io.github.flakeline.SegmentOptions;
+import io.github.flakeline.SlotStatus;
 import io.github.flakeline.Stats;
+import io.github.flakeline.Timestamps;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,14 +39,26 @@ final class GenerateCases {
     return switch (action) {
       case "open" -> {
         Layout layout = Layout.parse(step.text("layout"));
-        ids.put(on, IdGenerator.open(layout, Options.ids(step.get("options")).clock(clock)));
+        ids.put(
+            on,
+            IdGenerator.open(
+                layout, Options.set(new IdOptions(), step.get("options")).clock(clock)));
         yield null;
       }
       case "open_segments" -> {
         segments.put(
-            on, SegmentGenerator.open(step.text("name"), Options.segments(step.get("options"))));
+            on,
+            SegmentGenerator.open(
+                step.text("name"), Options.set(new SegmentOptions(), step.get("options"))));
         yield null;
       }
+      case "list_slots" ->
+          IdGenerator.listSlots(
+                  Layout.parse(step.text("layout")),
+                  Options.set(new IdOptions(), step.get("options")).clock(clock))
+              .stream()
+              .map(GenerateCases::describe)
+              .toList();
       case "next" -> Long.toString(generator != null ? generator.next() : numbers.next());
       case "next_text" -> generator.nextText();
       case "take" ->
@@ -80,5 +96,17 @@ final class GenerateCases {
             "lease_losses", stats.leaseLosses(),
             "renewal_failures", stats.renewalFailures()));
     return all;
+  }
+
+  private static Object describe(SlotStatus status) {
+    return Runner.object(
+        "slot",
+        status.slot(),
+        "clock_sequence",
+        status.clockSequence(),
+        "held",
+        status.holder().isPresent(),
+        "ceiling",
+        status.ceiling().map(Timestamps::formatTimestamp).orElse(null));
   }
 }

@@ -4,6 +4,7 @@ import io.github.flakeline.Dialect;
 import io.github.flakeline.Encoding;
 import io.github.flakeline.Ids;
 import io.github.flakeline.Layout;
+import io.github.flakeline.PublicIds;
 import java.util.List;
 import java.util.Map;
 
@@ -14,6 +15,10 @@ final class IdCases {
   static Object run(String op, Json a) {
     return switch (op) {
       case "layout" -> describe(layout(a));
+      case "layout_fields" -> fields(layout(a));
+      case "presets" -> Layout.presets();
+      case "public_encode" -> publicIds(a).encode(id(a));
+      case "public_decode" -> Ids.formatId(publicIds(a).decode(a.text("text")));
       case "decode" -> layout(a).decode(id(a)).toMap();
       case "compose" ->
           Ids.formatId(
@@ -42,6 +47,22 @@ final class IdCases {
 
   private static Layout layout(Json a) {
     return Layout.parse(a.text("layout"));
+  }
+
+  private static PublicIds publicIds(Json a) {
+    return PublicIds.of(a.text("prefix"), a.get("keys").list(Json::text).toArray(String[]::new));
+  }
+
+  private static Object fields(Layout layout) {
+    return Map.of(
+        "epoch_ms",
+        layout.epochMs(),
+        "tick_ms",
+        layout.tickMs(),
+        "fields",
+        layout.fields().stream()
+            .map(field -> List.of(field.name(), field.bits(), field.shift()))
+            .toList());
   }
 
   private static long id(Json a) {

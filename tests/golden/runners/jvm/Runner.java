@@ -34,7 +34,8 @@ final class Runner {
           ClockCases::run,
           GenerateCases::run,
           ChainCases::run,
-          OrderCases::run);
+          OrderCases::run,
+          ClaimCases::run);
 
   public static void main(String[] arguments) throws IOException {
     Gson gson = new GsonBuilder().serializeNulls().create();

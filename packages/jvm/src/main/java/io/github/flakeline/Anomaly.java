@@ -1,47 +1,51 @@
 package io.github.flakeline;
 
-import io.github.flakeline.internal.RawAnomaly;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 
 /** Something wrong with a message's timing. It is immutable. */
 public final class Anomaly {
-  private final RawAnomaly anomaly;
+  private static final AnomalyCode[] CODES = AnomalyCode.values();
 
-  private Anomaly(RawAnomaly anomaly) {
-    this.anomaly = anomaly;
-  }
+  private final AnomalyCode code;
+  private final String header;
+  private final byte[] raw;
+  private final OptionalLong valueMs;
+  private final String message;
 
-  static List<Anomaly> listOf(List<RawAnomaly> anomalies) {
-    return anomalies.stream().map(Anomaly::new).toList();
+  Anomaly(SharedBuffer results) {
+    code = CODES[results.getInt()];
+    header = results.getText();
+    raw = results.getBytes();
+    valueMs = results.getOptional();
+    message = results.getText();
   }
 
   /** Its kind. */
   public AnomalyCode code() {
-    return Convert.constant(AnomalyCode.class, anomaly.getCode());
+    return code;
   }
 
   /** The header that it is about, if one. */
   public Optional<String> header() {
-    return Optional.ofNullable(anomaly.getHeader());
+    return Optional.ofNullable(header);
   }
 
   /** A copy of that header's value as it arrived, if the anomaly is about that. */
   public Optional<byte[]> raw() {
-    return Optional.ofNullable(anomaly.getRaw()).map(byte[]::clone);
+    return Optional.ofNullable(raw).map(byte[]::clone);
   }
 
   /** The negative value before clamping, the large value, or the total less processing and wait. */
   public OptionalLong valueMs() {
-    return Convert.optional(anomaly.getValueMs());
+    return valueMs;
   }
 
   /** A sentence that is the same in every language. */
   public String message() {
-    return anomaly.getText();
+    return message;
   }
 
   /** The message names the kind, the header and the value. */
@@ -49,12 +53,12 @@ public final class Anomaly {
   public boolean equals(Object other) {
     return other instanceof Anomaly that
         && message().equals(that.message())
-        && Arrays.equals(anomaly.getRaw(), that.anomaly.getRaw());
+        && Arrays.equals(raw, that.raw);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(message(), Arrays.hashCode(anomaly.getRaw()));
+    return Objects.hash(message(), Arrays.hashCode(raw));
   }
 
   @Override

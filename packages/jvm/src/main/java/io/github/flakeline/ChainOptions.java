@@ -2,7 +2,7 @@ package io.github.flakeline;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.flakeline.internal.RawChainOptions;
+import java.time.Duration;
 
 /** The options of a {@link Stage}, which reads them once. Each setter returns this object. */
 public final class ChainOptions {
@@ -20,12 +20,22 @@ public final class ChainOptions {
     return this;
   }
 
+  /** {@link #maxValueMs}, as a duration that is rounded up to the millisecond. */
+  public ChainOptions maxValue(Duration duration) {
+    return maxValueMs(Convert.ms(duration));
+  }
+
   /**
    * An incoming total that differs from processing + wait by more is reported. The default is 5.
    */
   public ChainOptions toleranceMs(long toleranceMs) {
     this.toleranceMs = toleranceMs;
     return this;
+  }
+
+  /** {@link #toleranceMs}, as a duration that is rounded up to the millisecond. */
+  public ChainOptions tolerance(Duration duration) {
+    return toleranceMs(Convert.ms(duration));
   }
 
   /** Whether the anomalies' codes are added to a {@code chain-flags} header. The default is no. */
@@ -40,7 +50,10 @@ public final class ChainOptions {
     return this;
   }
 
-  RawChainOptions raw() {
-    return new RawChainOptions(maxValueMs, toleranceMs, mark);
+  void putInto(SharedBuffer buffer) {
+    buffer
+        .putOptional(Convert.limit(maxValueMs))
+        .putOptional(Convert.limit(toleranceMs))
+        .putFlag(mark);
   }
 }

@@ -14,10 +14,10 @@ public abstract sealed class Column<T> extends AbstractList<T> implements Random
   private final boolean[] present;
   private final List<FlakelineException> errors;
 
-  Column(Pieces pieces) {
-    size = pieces.size();
-    present = pieces.present();
-    errors = Collections.unmodifiableList(pieces.errors());
+  Column(Chunks chunks) {
+    size = chunks.size();
+    present = chunks.present();
+    errors = Collections.unmodifiableList(chunks.errors());
   }
 
   @Override

@@ -6,6 +6,7 @@ import io.github.flakeline.internal.Entry;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,6 +20,7 @@ import java.util.OptionalLong;
 final class Convert {
   private static final Instant EARLIEST = Instant.ofEpochMilli(Long.MIN_VALUE);
   private static final Instant LATEST = Instant.ofEpochMilli(Long.MAX_VALUE);
+  private static final Duration LONGEST = Duration.ofMillis(Long.MAX_VALUE);
 
   private Convert() {}
 
@@ -32,29 +34,33 @@ final class Convert {
     return text;
   }
 
-  static String textOrNull(String text) {
-    return text == null ? null : text(text);
-  }
-
   static byte[] utf8(String text) {
     return text(text).getBytes(UTF_8);
   }
 
-  /** A row of canonical timestamps that lie end to end. */
   @SuppressWarnings("deprecation") // Right for ASCII, and the only constructor that just copies.
-  static String timestamp(byte[] texts, int row) {
-    return new String(texts, 0, row * Direct.WIDTH, Direct.WIDTH);
+  static String ascii(byte[] bytes, int start, int length) {
+    return new String(bytes, 0, start, length);
   }
 
   private static int loneSurrogate(String text) {
-    for (int index = 0; index < text.length(); ) {
-      int point = text.codePointAt(index);
-      if (Character.MIN_SURROGATE <= point && point <= Character.MAX_SURROGATE) {
-        return index;
+    for (int index = 0; index < text.length(); index++) {
+      if (Character.isSurrogate(text.charAt(index))) {
+        if (Character.isBmpCodePoint(text.codePointAt(index))) {
+          return index;
+        }
+        index++;
       }
-      index += Character.charCount(point);
     }
     return -1;
+  }
+
+  /** Rounds up, so that a short limit does not become 0. */
+  static long ms(Duration duration) {
+    if (duration.isNegative() || duration.compareTo(LONGEST) > 0) {
+      throw Core.refusal(ErrorCode.ARGUMENT_INVALID);
+    }
+    return duration.plusNanos(999_999).toMillis();
   }
 
   /** Floors. An instant that no {@code long} holds becomes one that the core refuses. */
@@ -99,11 +105,11 @@ final class Convert {
     return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
   }
 
-  /** A clock's limit as it crosses: -1 for the default. */
-  static long limit(Long chosen) {
+  /** A limit that may be absent, and may not be negative. */
+  static OptionalLong limit(Long chosen) {
     if (chosen != null && chosen < 0) {
       throw Core.refusal(ErrorCode.ARGUMENT_INVALID);
     }
-    return chosen == null ? -1 : chosen;
+    return optional(chosen);
   }
 }

@@ -1,9 +1,10 @@
 package io.github.flakeline;
 
 import com.sun.jna.Platform;
-import io.github.flakeline.internal.Failure;
 import io.github.flakeline.internal.GlueKt;
 import io.github.flakeline.internal.InternalException;
+import io.github.flakeline.internal.Refusal;
+import java.util.concurrent.CancellationException;
 
 /** The way into the native library: it loads it, and turns its failures into exceptions. */
 final class Core {
@@ -14,13 +15,13 @@ final class Core {
 
   /** A use of the generated glue. */
   interface Call<T> {
-    T run() throws Failure, InternalException;
+    T run() throws Refusal, InternalException;
   }
 
   private static Throwable load() {
     try {
       GlueKt.uniffiEnsureInitialized();
-      Direct.bind();
+      Native.bind();
       return null;
     } catch (LinkageError failure) {
       return failure.getCause() instanceof RuntimeException cause ? cause : failure;
@@ -37,12 +38,24 @@ final class Core {
     requireLoaded();
     try {
       return call.run();
-    } catch (Failure failure) {
-      throw new FlakelineException(((Failure.Refused) failure).getReport(), true);
+    } catch (Refusal refusal) {
+      throw new FlakelineException(((Refusal.Refused) refusal).getReport(), true);
     } catch (InternalException panic) {
       FlakelineException internal = refusal(ErrorCode.INTERNAL);
       internal.addSuppressed(panic);
       throw internal;
+    }
+  }
+
+  /** Repeats a short wait until it gives a result, so that an interrupt is noticed. */
+  static <T> T await(Call<T> slice) {
+    while (true) {
+      T result = call(slice);
+      if (result != null) {
+        return result;
+      } else if (Thread.currentThread().isInterrupted()) {
+        throw new CancellationException("the thread was interrupted while Flakeline waited");
+      }
     }
   }
 
@@ -52,7 +65,7 @@ final class Core {
   }
 
   static FlakelineException refusal(ErrorCode code, Long position) {
-    return new FlakelineException(call(() -> GlueKt.refusal(code.toString(), position)), true);
+    return new FlakelineException(call(() -> GlueKt.reportOf(code.toString(), position)), true);
   }
 
   private static UnsatisfiedLinkError notLoaded() {

@@ -195,7 +195,7 @@ public enum ErrorCode {
   /** The claims are closed. */
   CLAIMS_CLOSED;
 
-  /** The snake_case name, as in every language. */
+  /** The name in lower case, as in every language. */
   @Override
   public String toString() {
     return Convert.name(this);

@@ -3,43 +3,45 @@ package io.github.flakeline;
 import java.util.AbstractMap;
 import java.util.Collections;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** A decoded ID's fields. Building a hash map for each ID would cost more than the decoding. */
+/** A decoded ID's fields, each read when it is asked for. */
 final class FieldMap extends AbstractMap<String, Long> {
-  private final List<String> names;
-  private final long[] values;
-  private final int offset;
+  private final Layout.Field[] fields;
+  private final long id;
 
-  /** The values start at {@code offset}. Nothing may change them or the names afterwards. */
-  FieldMap(List<String> names, long[] values, int offset) {
-    this.names = names;
-    this.values = values;
-    this.offset = offset;
+  FieldMap(Layout.Field[] fields, long id) {
+    this.fields = fields;
+    this.id = id;
   }
 
   @Override
   public Long get(Object name) {
-    int index = names.indexOf(name);
-    return index < 0 ? null : values[offset + index];
+    for (Layout.Field field : fields) {
+      if (field.name().equals(name)) {
+        return field.read(id);
+      }
+    }
+    return null;
   }
 
   @Override
   public boolean containsKey(Object name) {
-    return names.contains(name);
+    return get(name) != null;
   }
 
   @Override
   public int size() {
-    return names.size();
+    return fields.length;
   }
 
   @Override
   public Set<Entry<String, Long>> entrySet() {
     var entries = new LinkedHashSet<Entry<String, Long>>();
-    names.forEach(name -> entries.add(Map.entry(name, get(name))));
+    for (Layout.Field field : fields) {
+      entries.add(Map.entry(field.name(), field.read(id)));
+    }
     return Collections.unmodifiableSet(entries);
   }
 }

@@ -1,6 +1,5 @@
 package io.github.flakeline;
 
-import io.github.flakeline.internal.RawTiming;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -22,13 +21,19 @@ public record Figures(
     OptionalLong processingMs,
     OptionalLong waitMs,
     OptionalLong totalMs) {
-  static Figures of(RawTiming raw) {
+  static Figures read(SharedBuffer results) {
     return new Figures(
-        Optional.ofNullable(raw.getOriginCreatedAt()).map(Instant::ofEpochMilli),
-        Optional.ofNullable(raw.getCreatedAt()).map(Instant::ofEpochMilli),
-        Convert.optional(raw.getStageDurationMs()),
-        Convert.optional(raw.getProcessingMs()),
-        Convert.optional(raw.getWaitMs()),
-        Convert.optional(raw.getTotalMs()));
+        instant(results.getOptional()),
+        instant(results.getOptional()),
+        results.getOptional(),
+        results.getOptional(),
+        results.getOptional(),
+        results.getOptional());
+  }
+
+  private static Optional<Instant> instant(OptionalLong unixMs) {
+    return unixMs.isEmpty()
+        ? Optional.empty()
+        : Optional.of(Instant.ofEpochMilli(unixMs.getAsLong()));
   }
 }

@@ -2,7 +2,6 @@ package io.github.flakeline;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.flakeline.internal.RawHeader;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -12,15 +11,19 @@ import java.util.function.Function;
 
 /** A message header: a name, and bytes or null. It is immutable. */
 public final class Header {
-  private final RawHeader raw;
+  private final String name;
+  private final byte[] value;
 
   /** Copies the value, which may be null. */
   public Header(String name, byte[] value) {
-    this(new RawHeader(Convert.text(name), value == null ? null : value.clone()));
+    this.name = Convert.text(name);
+    this.value = value == null ? null : value.clone();
   }
 
-  Header(RawHeader raw) {
-    this.raw = raw;
+  /** One that a stage has written. */
+  Header(SharedBuffer results) {
+    name = results.getAscii();
+    value = results.getBytes();
   }
 
   /**
@@ -38,35 +41,43 @@ public final class Header {
     return Collections.unmodifiableList(copies);
   }
 
-  static List<RawHeader> raw(List<Header> headers) {
-    return headers == null ? List.of() : headers.stream().map(header -> header.raw).toList();
+  /** A copy that the caller cannot change. Null means none. */
+  static Header[] array(List<Header> headers) {
+    return headers == null ? new Header[0] : headers.toArray(new Header[0]);
+  }
+
+  static void putAll(SharedBuffer buffer, Header[] headers) {
+    buffer.putNumber(headers.length);
+    for (Header header : headers) {
+      buffer.putText(header.name).putNullableBytes(header.value);
+    }
   }
 
   /** The name. */
   public String name() {
-    return raw.getName();
+    return name;
   }
 
   /** A copy of the value, or null. */
   public byte[] value() {
-    return raw.getValue() == null ? null : raw.getValue().clone();
+    return value == null ? null : value.clone();
   }
 
   @Override
   public boolean equals(Object other) {
     return other instanceof Header header
         && name().equals(header.name())
-        && Arrays.equals(raw.getValue(), header.raw.getValue());
+        && Arrays.equals(value, header.value);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(name(), Arrays.hashCode(raw.getValue()));
+    return Objects.hash(name(), Arrays.hashCode(value));
   }
 
   /** For people: the value is shown as UTF-8. */
   @Override
   public String toString() {
-    return name() + "=" + (raw.getValue() == null ? null : new String(raw.getValue(), UTF_8));
+    return name() + "=" + (value == null ? null : new String(value, UTF_8));
   }
 }

@@ -1,14 +1,13 @@
 package io.github.flakeline;
 
-import io.github.flakeline.internal.GlueKt;
-import io.github.flakeline.internal.RawHybrid;
+import java.util.OptionalLong;
 
 /** A thread-safe hybrid logical clock. */
 public final class HybridClock {
-  private final long maxOffsetMs;
-  private final long maxLeadMs;
+  private final OptionalLong maxOffsetMs;
+  private final OptionalLong maxLeadMs;
   private final ManualClock clock;
-  private RawHybrid last;
+  private HybridStamp last;
 
   /** A new clock for a node. */
   public HybridClock(String node) {
@@ -17,7 +16,11 @@ public final class HybridClock {
 
   /** A clock for a node, with options. */
   public HybridClock(String node, HybridOptions options) {
-    last = Core.call(() -> GlueKt.hybridInitial(Convert.text(node), options.start));
+    try (var buffer = SharedBuffer.take()) {
+      last =
+          new HybridStamp(
+              buffer.putText(node).putNullableText(options.start).call(Native::hybridStart));
+    }
     maxOffsetMs = Convert.limit(options.maxOffsetMs);
     maxLeadMs = Convert.limit(options.maxLeadMs);
     clock = options.clock;
@@ -37,9 +40,11 @@ public final class HybridClock {
   }
 
   private synchronized HybridStamp step(String remote) {
-    long nowMs = ManualClock.wallMs(clock);
-    last =
-        Core.call(() -> GlueKt.hybridStep(last.getText(), remote, nowMs, maxOffsetMs, maxLeadMs));
-    return new HybridStamp(last);
+    try (var buffer = SharedBuffer.take()) {
+      buffer.putText(last.toString()).putNullableText(remote).putNumber(ManualClock.wallMs(clock));
+      buffer.putOptional(maxOffsetMs).putOptional(maxLeadMs);
+      last = new HybridStamp(buffer.call(Native::hybridNext));
+      return last;
+    }
   }
 }

@@ -2,6 +2,8 @@ package io.github.flakeline;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
+
 /** The options of a {@link HybridClock}, which reads them once. Each setter returns this object. */
 public final class HybridOptions {
   Long maxOffsetMs;
@@ -18,6 +20,11 @@ public final class HybridOptions {
     return this;
   }
 
+  /** {@link #maxOffsetMs}, as a duration that is rounded up to the millisecond. */
+  public HybridOptions maxOffset(Duration duration) {
+    return maxOffsetMs(Convert.ms(duration));
+  }
+
   /**
    * How far ahead of the wall clock this clock may be and still make stamps. The default is 60,000,
    * or the maximum offset if that is more.
@@ -25,6 +32,11 @@ public final class HybridOptions {
   public HybridOptions maxLeadMs(long maxLeadMs) {
     this.maxLeadMs = maxLeadMs;
     return this;
+  }
+
+  /** {@link #maxLeadMs}, as a duration that is rounded up to the millisecond. */
+  public HybridOptions maxLead(Duration duration) {
+    return maxLeadMs(Convert.ms(duration));
   }
 
   /** The clock's stamps all come after this one. */

@@ -3,8 +3,6 @@ package io.github.flakeline;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import io.github.flakeline.internal.GlueKt;
-import io.github.flakeline.internal.RawHybrid;
 import java.time.Instant;
 import java.util.Arrays;
 
@@ -13,20 +11,28 @@ import java.util.Arrays;
  * 2025-03-04T05:06:07.120Z-000a-node}.
  */
 public final class HybridStamp implements Comparable<HybridStamp> {
-  private final RawHybrid raw;
+  private final String text;
+  private final long unixMs;
+  private final int counter;
+  private final String node;
 
-  HybridStamp(RawHybrid raw) {
-    this.raw = raw;
+  HybridStamp(SharedBuffer results) {
+    text = results.getText();
+    unixMs = results.getNumber();
+    counter = results.getInt();
+    node = results.getText();
   }
 
   /** Reads a stamp's text. */
   public static HybridStamp parse(String text) {
-    return new HybridStamp(Core.call(() -> GlueKt.hybridParse(Convert.text(text))));
+    try (var buffer = SharedBuffer.take()) {
+      return new HybridStamp(buffer.putText(text).call(Native::hybridParse));
+    }
   }
 
   /** The highest wall-clock reading that led to this stamp, in Unix milliseconds. */
   public long unixMs() {
-    return raw.getUnixMs();
+    return unixMs;
   }
 
   /** The same time as an instant. */
@@ -36,12 +42,12 @@ public final class HybridStamp implements Comparable<HybridStamp> {
 
   /** Orders the events within one millisecond. */
   public int counter() {
-    return raw.getCounter();
+    return counter;
   }
 
   /** The node that made the stamp. */
   public String node() {
-    return raw.getNode();
+    return node;
   }
 
   @Override
@@ -51,7 +57,7 @@ public final class HybridStamp implements Comparable<HybridStamp> {
 
   @Override
   public boolean equals(Object other) {
-    return other instanceof HybridStamp stamp && raw.equals(stamp.raw);
+    return other instanceof HybridStamp stamp && text.equals(stamp.text);
   }
 
   @Override
@@ -63,6 +69,6 @@ public final class HybridStamp implements Comparable<HybridStamp> {
   @JsonValue
   @Override
   public String toString() {
-    return raw.getText();
+    return text;
   }
 }

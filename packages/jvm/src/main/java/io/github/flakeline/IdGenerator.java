@@ -1,6 +1,7 @@
 package io.github.flakeline;
 
 import io.github.flakeline.internal.GlueKt;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 
 /**
@@ -10,21 +11,31 @@ import java.util.concurrent.CancellationException;
  * {@link CancellationException}, returns no IDs, and leaves the thread's interrupt status set.
  */
 public final class IdGenerator implements AutoCloseable {
-  private final Source source;
+  private final Generator generator;
 
-  private IdGenerator(Source source) {
-    this.source = source;
+  private IdGenerator(Generator generator) {
+    this.generator = generator;
   }
 
   /** Leases a slot, and waits until the clock is past its last holder's ceiling. */
   public static IdGenerator open(Layout layout, IdOptions options) {
-    return new IdGenerator(new Source(() -> GlueKt.idGenerator(layout.toString(), options.raw())));
+    return new IdGenerator(
+        new Generator(() -> GlueKt.idGenerator(layout.toString(), options.raw())));
+  }
+
+  /**
+   * Every slot that has been used in the store and pool that the options name. It waits for the
+   * store, up to {@link IdOptions#timeoutMs} for each request, and no interrupt ends that.
+   */
+  public static List<SlotStatus> listSlots(Layout layout, IdOptions options) {
+    return Core.call(() -> GlueKt.listSlots(layout.toString(), options.raw())).stream()
+        .map(SlotStatus::of)
+        .toList();
   }
 
   /** The next ID, which is never negative. It waits if this tick's sequence has run out. */
   public long next() {
-    long id = source.tryNext();
-    return id >= 0 ? id : source.take(1)[0];
+    return generator.next();
   }
 
   /** The next ID, as decimal text. */
@@ -34,12 +45,12 @@ public final class IdGenerator implements AutoCloseable {
 
   /** The next {@code count} IDs, at most 10,000,000: all of them, or an error and none. */
   public long[] take(int count) {
-    return source.take(count);
+    return generator.take(count);
   }
 
   /** Counts since opening. */
   public Stats stats() {
-    return source.stats();
+    return generator.stats();
   }
 
   /**
@@ -48,6 +59,6 @@ public final class IdGenerator implements AutoCloseable {
    */
   @Override
   public void close() {
-    source.close();
+    generator.close();
   }
 }

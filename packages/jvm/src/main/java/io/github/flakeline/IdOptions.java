@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.flakeline.internal.Entry;
 import io.github.flakeline.internal.RawIdOptions;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -12,30 +13,14 @@ import java.util.List;
  * One of {@link #slot}, {@link #slots} or {@link #field} narrows what may be leased.
  */
 public final class IdOptions {
+  private final OptionValues values = new OptionValues();
   private final List<Entry> fields = new ArrayList<>();
-  private Long slot;
   private Long firstSlot;
   private Long lastSlot;
-  private String store;
-  private String pool;
-  private OnRollback onRollback;
-  private Long maxWaitMs;
-  private Long maxLeadMs;
-  private Long maxSkewMs;
-  private Long windowMs;
-  private Long leaseMs;
-  private Long timeoutMs;
-  private Long openTimeoutMs;
   private ManualClock clock;
 
   /** The defaults. */
   public IdOptions() {}
-
-  /** Leases only this slot. */
-  public IdOptions slot(long slot) {
-    this.slot = slot;
-    return this;
-  }
 
   /** Leases only a slot in this range, both ends included. */
   public IdOptions slots(long first, long last) {
@@ -50,70 +35,122 @@ public final class IdOptions {
     return this;
   }
 
+  // generated: options
+
   /**
-   * The store's URL. The default is the variable FLAKELINE_STORE. With neither, only a single slot
-   * opens, on files in the user's state folder.
+   * The store's URL. The default is the variable {@code FLAKELINE_STORE}. With neither, only a
+   * single {@code slot} opens, on local files.
    */
   public IdOptions store(String store) {
-    this.store = Convert.text(store);
+    values.set("store", store);
     return this;
   }
 
   /** The pool's name. By default all layouts that can make the same IDs share one pool. */
   public IdOptions pool(String pool) {
-    this.pool = Convert.text(pool);
+    values.set("pool", pool);
+    return this;
+  }
+
+  /** Leases only this slot. */
+  public IdOptions slot(long slot) {
+    values.set("slot", slot);
     return this;
   }
 
   /**
-   * What to do when the clock steps back by more than {@link #maxWaitMs}. The default is to refuse.
+   * What to do when the clock steps back by more than {@code maxWaitMs}. The default is {@code
+   * refuse}.
    */
   public IdOptions onRollback(OnRollback onRollback) {
-    this.onRollback = requireNonNull(onRollback);
+    values.set("on_rollback", onRollback);
     return this;
   }
 
   /** The largest step back that is simply waited out. The default is 5. */
   public IdOptions maxWaitMs(long maxWaitMs) {
-    this.maxWaitMs = maxWaitMs;
+    values.set("max_wait_ms", maxWaitMs);
     return this;
   }
 
-  /** How far ahead of the clock {@link OnRollback#HOLD} may count. The default is 60,000. */
+  /** {@link #maxWaitMs}, as a duration that is rounded up to the millisecond. */
+  public IdOptions maxWait(Duration duration) {
+    return maxWaitMs(Convert.ms(duration));
+  }
+
+  /** How far ahead of the clock {@code hold} may count. The default is 60,000. */
   public IdOptions maxLeadMs(long maxLeadMs) {
-    this.maxLeadMs = maxLeadMs;
+    values.set("max_lead_ms", maxLeadMs);
     return this;
+  }
+
+  /** {@link #maxLeadMs}, as a duration that is rounded up to the millisecond. */
+  public IdOptions maxLead(Duration duration) {
+    return maxLeadMs(Convert.ms(duration));
   }
 
   /** How far ahead of the store's clock the wall clock may be. The default is 60,000. */
   public IdOptions maxSkewMs(long maxSkewMs) {
-    this.maxSkewMs = maxSkewMs;
+    values.set("max_skew_ms", maxSkewMs);
     return this;
   }
 
-  /** How far ahead each renewal reserves: 10,000 by default, or 2,000 for files. */
+  /** {@link #maxSkewMs}, as a duration that is rounded up to the millisecond. */
+  public IdOptions maxSkew(Duration duration) {
+    return maxSkewMs(Convert.ms(duration));
+  }
+
+  /**
+   * How far ahead each renewal reserves: 10,000 by default, or 2,000 for files, and at least two
+   * ticks. It bounds both the outage that is ridden out and the wait after a crash.
+   */
   public IdOptions windowMs(long windowMs) {
-    this.windowMs = windowMs;
+    values.set("window_ms", windowMs);
     return this;
+  }
+
+  /** {@link #windowMs}, as a duration that is rounded up to the millisecond. */
+  public IdOptions window(Duration duration) {
+    return windowMs(Convert.ms(duration));
   }
 
   /** How long a server keeps the slot of a holder that has gone silent. The default is 20,000. */
   public IdOptions leaseMs(long leaseMs) {
-    this.leaseMs = leaseMs;
+    values.set("lease_ms", leaseMs);
     return this;
   }
 
-  /** The limit on one connection attempt or request. The default is 3,000. */
+  /** {@link #leaseMs}, as a duration that is rounded up to the millisecond. */
+  public IdOptions lease(Duration duration) {
+    return leaseMs(Convert.ms(duration));
+  }
+
+  /** The limit on one connection attempt or request, and on closing. The default is 3,000. */
   public IdOptions timeoutMs(long timeoutMs) {
-    this.timeoutMs = timeoutMs;
+    values.set("timeout_ms", timeoutMs);
     return this;
   }
 
-  /** How long to wait for a slot and its floor. The default is the lease, the window and a tick. */
+  /** {@link #timeoutMs}, as a duration that is rounded up to the millisecond. */
+  public IdOptions timeout(Duration duration) {
+    return timeoutMs(Convert.ms(duration));
+  }
+
+  /**
+   * How long to wait for a slot, and for the clock to pass its ceiling. The default is the lease,
+   * the window and a tick.
+   */
   public IdOptions openTimeoutMs(long openTimeoutMs) {
-    this.openTimeoutMs = openTimeoutMs;
+    values.set("open_timeout_ms", openTimeoutMs);
     return this;
   }
+
+  /** {@link #openTimeoutMs}, as a duration that is rounded up to the millisecond. */
+  public IdOptions openTimeout(Duration duration) {
+    return openTimeoutMs(Convert.ms(duration));
+  }
+
+  // end of generated
 
   /** Reads this clock instead of the system's. */
   public IdOptions clock(ManualClock clock) {
@@ -123,20 +160,6 @@ public final class IdOptions {
 
   RawIdOptions raw() {
     return new RawIdOptions(
-        slot,
-        firstSlot,
-        lastSlot,
-        fields,
-        store,
-        pool,
-        onRollback == null ? null : onRollback.toString(),
-        maxWaitMs,
-        maxLeadMs,
-        maxSkewMs,
-        windowMs,
-        leaseMs,
-        timeoutMs,
-        openTimeoutMs,
-        clock == null ? null : clock.raw);
+        values.raw(), firstSlot, lastSlot, fields, clock == null ? null : clock.raw);
   }
 }

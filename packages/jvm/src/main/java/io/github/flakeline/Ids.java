@@ -3,9 +3,13 @@ package io.github.flakeline;
 import io.github.flakeline.internal.GlueKt;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** What can be done with an ID without its layout. An ID is a {@code long}, read as unsigned. */
 public final class Ids {
+  private static final Map<String, Layout> PRESETS = new ConcurrentHashMap<>();
+
   private Ids() {}
 
   /** Writes an ID in decimal, with no sign. */
@@ -15,7 +19,9 @@ public final class Ids {
 
   /** Writes an ID. */
   public static String formatId(long id, Encoding encoding) {
-    return Core.call(() -> GlueKt.formatId(id, encoding.toString()));
+    try (var buffer = SharedBuffer.take()) {
+      return buffer.putNumber(id).putNumber(encoding.ordinal()).call(Native::formatId).getAscii();
+    }
   }
 
   /** Reads a decimal ID, up to 2^64-1. */
@@ -25,13 +31,16 @@ public final class Ids {
 
   /** Reads an ID. */
   public static long parseId(String text, Encoding encoding) {
-    return Core.call(() -> GlueKt.parseId(Convert.text(text), encoding.toString()));
+    try (var buffer = SharedBuffer.take()) {
+      return buffer.putText(text).putNumber(encoding.ordinal()).call(Native::parseId).getNumber();
+    }
   }
 
   /** Places an ID evenly in one of {@code count} shards. */
   public static int shard(long id, int count) {
-    Core.requireLoaded();
-    return Direct.shard(id, count);
+    try (var buffer = SharedBuffer.take()) {
+      return buffer.putNumber(id).putNumber(count).call(Native::shard).getInt();
+    }
   }
 
   /** Places up to 10,000,000 IDs, each in one of {@code count} shards. */
@@ -41,12 +50,12 @@ public final class Ids {
 
   /** {@link #shard(long[], int)} for a column that may have nulls. */
   public static IntColumn shard(long[] ids, int count, Rows rows) {
-    Pieces pieces = rows.pieces(ids.length);
+    Chunks chunks = rows.chunks(ids.length);
     int[] out = new int[ids.length];
-    pieces.sendAll(
+    chunks.sendAll(
         (start, length, present, nullBad) ->
-            Direct.shardMany(ids, count, out, start, length, present, nullBad));
-    return new IntColumn(pieces, out);
+            Native.shardMany(ids, count, out, start, length, present, nullBad));
+    return new IntColumn(chunks, out);
   }
 
   /**
@@ -65,7 +74,7 @@ public final class Ids {
   /** {@link #guessLayouts(long)} as of another time, in Unix milliseconds. */
   public static List<Guess> guessLayouts(long id, long nowMs) {
     return Core.call(() -> GlueKt.guessLayouts(id, nowMs)).stream()
-        .map(guess -> new Guess(guess.getPreset(), Parts.of(id, guess.getParts())))
+        .map(preset -> new Guess(preset, PRESETS.computeIfAbsent(preset, Layout::parse).decode(id)))
         .toList();
   }
 }

@@ -4,8 +4,8 @@ package io.github.flakeline;
 public final class IntColumn extends Column<Integer> {
   private final int[] values;
 
-  IntColumn(Pieces pieces, int[] values) {
-    super(pieces);
+  IntColumn(Chunks chunks, int[] values) {
+    super(chunks);
     this.values = values;
   }
 

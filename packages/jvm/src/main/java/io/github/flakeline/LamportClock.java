@@ -1,12 +1,11 @@
 package io.github.flakeline;
 
-import io.github.flakeline.internal.GlueKt;
-import io.github.flakeline.internal.RawLamport;
+import java.util.OptionalLong;
 
 /** A thread-safe Lamport clock. */
 public final class LamportClock {
-  private final long maxJump;
-  private RawLamport last;
+  private final OptionalLong maxJump;
+  private LamportStamp last;
 
   /** A new clock for a node. */
   public LamportClock(String node) {
@@ -20,22 +19,32 @@ public final class LamportClock {
 
   /** A clock for a node, with options. */
   public LamportClock(String node, LamportOptions options) {
-    last = Core.call(() -> GlueKt.lamportInitial(Convert.text(node), options.start));
+    try (var buffer = SharedBuffer.take()) {
+      last =
+          new LamportStamp(
+              buffer.putText(node).putNullableText(options.start).call(Native::lamportStart));
+    }
     maxJump = Convert.limit(options.maxJump);
   }
 
   /** Stamps a local event. */
-  public synchronized LamportStamp tick() {
-    last = Core.call(() -> GlueKt.lamportTick(last.getText()));
-    return new LamportStamp(last);
+  public LamportStamp tick() {
+    return step(null);
   }
 
   /**
    * Stamps the receipt of another clock's stamp. One that is too far ahead is refused and changes
    * nothing.
    */
-  public synchronized LamportStamp observe(LamportStamp remote) {
-    last = Core.call(() -> GlueKt.lamportObserve(last.getText(), remote.toString(), maxJump));
-    return new LamportStamp(last);
+  public LamportStamp observe(LamportStamp remote) {
+    return step(remote.toString());
+  }
+
+  private synchronized LamportStamp step(String remote) {
+    try (var buffer = SharedBuffer.take()) {
+      buffer.putText(last.toString()).putNullableText(remote).putOptional(maxJump);
+      last = new LamportStamp(buffer.call(Native::lamportNext));
+      return last;
+    }
   }
 }

@@ -3,31 +3,35 @@ package io.github.flakeline;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import io.github.flakeline.internal.GlueKt;
-import io.github.flakeline.internal.RawLamport;
 import java.util.Arrays;
 
 /** A counter and a node. Stamps sort as the UTF-8 of their text: {@code 0000000000000042-node}. */
 public final class LamportStamp implements Comparable<LamportStamp> {
-  private final RawLamport raw;
+  private final String text;
+  private final long counter;
+  private final String node;
 
-  LamportStamp(RawLamport raw) {
-    this.raw = raw;
+  LamportStamp(SharedBuffer results) {
+    text = results.getText();
+    counter = results.getNumber();
+    node = results.getText();
   }
 
   /** Reads a stamp's text. */
   public static LamportStamp parse(String text) {
-    return new LamportStamp(Core.call(() -> GlueKt.lamportParse(Convert.text(text))));
+    try (var buffer = SharedBuffer.take()) {
+      return new LamportStamp(buffer.putText(text).call(Native::lamportParse));
+    }
   }
 
   /** The logical time. */
   public long counter() {
-    return raw.getCounter();
+    return counter;
   }
 
   /** The node that made the stamp. */
   public String node() {
-    return raw.getNode();
+    return node;
   }
 
   @Override
@@ -37,7 +41,7 @@ public final class LamportStamp implements Comparable<LamportStamp> {
 
   @Override
   public boolean equals(Object other) {
-    return other instanceof LamportStamp stamp && raw.equals(stamp.raw);
+    return other instanceof LamportStamp stamp && text.equals(stamp.text);
   }
 
   @Override
@@ -49,6 +53,6 @@ public final class LamportStamp implements Comparable<LamportStamp> {
   @JsonValue
   @Override
   public String toString() {
-    return raw.getText();
+    return text;
   }
 }

@@ -13,8 +13,46 @@ import java.util.Optional;
 public final class Layout {
   private final RawLayout raw;
 
+  private final List<Field> fields;
+
+  // What the core has worked out for this layout, from which one ID is decoded with no native call.
+  private final long epochMs;
+  private final long tickMs;
+  private final long lastId;
+  private final int timeShift;
+  private final Field sequence;
+  private final Field[] otherFields;
+
+  /**
+   * A named run of bits in an ID.
+   *
+   * @param name its name
+   * @param bits its width
+   * @param shift how many bits lie below it
+   */
+  public record Field(String name, int bits, int shift) {
+    /** Its value in an ID, for any field but {@code time}. */
+    long read(long id) {
+      return (id >>> shift) & ((1L << bits) - 1);
+    }
+  }
+
   private Layout(RawLayout raw) {
     this.raw = raw;
+    fields =
+        raw.getFields().stream()
+            .map(field -> new Field(field.getName().intern(), field.getBits(), field.getShift()))
+            .toList();
+    epochMs = raw.getEpochMs();
+    tickMs = raw.getTickMs();
+    lastId = raw.getLastId();
+    timeShift = fields.get(0).shift();
+    sequence =
+        fields.stream()
+            .filter(field -> field.name().equals("sequence"))
+            .findAny()
+            .orElse(new Field("sequence", 0, 0));
+    otherFields = fields.stream().skip(1).filter(field -> field != sequence).toArray(Field[]::new);
   }
 
   /**
@@ -25,14 +63,42 @@ public final class Layout {
     return new Layout(Core.call(() -> GlueKt.parseLayout(Convert.text(text))));
   }
 
+  /** The names of the presets. */
+  public static List<String> presets() {
+    return List.copyOf(Core.call(GlueKt::presets));
+  }
+
+  /** The time of tick 0, in Unix milliseconds. */
+  public long epochMs() {
+    return epochMs;
+  }
+
+  /** The length of one tick. */
+  public long tickMs() {
+    return tickMs;
+  }
+
+  /** Every field, from the most significant. The first is {@code time}. */
+  public List<Field> fields() {
+    return fields;
+  }
+
   /** Splits an ID into its parts. */
   public Parts decode(long id) {
-    List<String> names = raw.getFieldNames();
-    long[] numbers = new long[2 + names.size()];
-    byte[] text = new byte[Direct.WIDTH];
-    Direct.decode(raw.getBytes(), id, numbers, text);
-    return new Parts(
-        id, numbers[0], Convert.timestamp(text, 0), numbers[1], new FieldMap(names, numbers, 2));
+    if (Long.compareUnsigned(id, lastId) > 0) {
+      refuse(id);
+    }
+    long unixMs = epochMs + (id >>> timeShift) * tickMs;
+    return new Parts(id, unixMs, null, sequence.read(id), new FieldMap(otherFields, id));
+  }
+
+  /** Has the core throw its error for an ID that is outside this layout. */
+  private void refuse(long id) {
+    Core.call(
+        () -> {
+          GlueKt.checkId(toString(), id);
+          return null;
+        });
   }
 
   /** Splits an ID, given as decimal text, into its parts. */
@@ -47,20 +113,19 @@ public final class Layout {
 
   /** Decodes up to 10,000,000 IDs into columns. */
   public DecodedColumns decodeMany(long[] ids, Rows rows) {
-    Pieces pieces = rows.pieces(ids.length);
-    List<String> names = raw.getFieldNames();
+    Chunks chunks = rows.chunks(ids.length);
     long[] unixMs = new long[ids.length];
-    int[] narrow = new int[(1 + names.size()) * ids.length];
-    pieces.sendAll(
+    int[] narrow = new int[(1 + otherFields.length) * ids.length];
+    chunks.sendAll(
         (start, count, present, nullBad) ->
-            Direct.decodeMany(
+            Native.decodeMany(
                 raw.getBytes(), ids, unixMs, narrow, ids.length, start, count, present, nullBad));
-    var fields = new LinkedHashMap<String, LongColumn>();
-    for (int index = 0; index < names.size(); index++) {
-      fields.put(names.get(index), new LongColumn(pieces, narrow, 1 + index));
+    var columns = new LinkedHashMap<String, LongColumn>();
+    for (int index = 0; index < otherFields.length; index++) {
+      columns.put(otherFields[index].name(), new LongColumn(chunks, narrow, 1 + index));
     }
     return new DecodedColumns(
-        new LongColumn(pieces, unixMs), new LongColumn(pieces, narrow, 0), fields);
+        new LongColumn(chunks, unixMs), new LongColumn(chunks, narrow, 0), columns);
   }
 
   /**

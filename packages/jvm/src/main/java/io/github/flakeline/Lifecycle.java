@@ -33,10 +33,10 @@ public final class Lifecycle {
    * @param current the last state applied, or null before any, which precedes the roots
    */
   public Verdict check(String current, String incoming) {
-    String from = Convert.textOrNull(current);
-    String verdict =
-        Core.call(() -> GlueKt.lifecycleCheck(raw.getTable(), from, Convert.text(incoming)));
-    return Convert.constant(Verdict.class, verdict);
+    try (var buffer = SharedBuffer.take()) {
+      buffer.putBytes(raw.getTable()).putNullableText(current).putText(incoming);
+      return Order.verdict(buffer.call(Native::lifecycleCheck));
+    }
   }
 
   @Override

@@ -10,16 +10,16 @@ public final class LongColumn extends Column<Long> {
 
   private final int offset;
 
-  LongColumn(Pieces pieces, long[] values) {
-    super(pieces);
+  LongColumn(Chunks chunks, long[] values) {
+    super(chunks);
     wide = values;
     narrow = null;
     offset = 0;
   }
 
   /** One of several columns that lie one after another. */
-  LongColumn(Pieces pieces, int[] columns, int index) {
-    super(pieces);
+  LongColumn(Chunks chunks, int[] columns, int index) {
+    super(chunks);
     wide = null;
     narrow = columns;
     offset = index * size();

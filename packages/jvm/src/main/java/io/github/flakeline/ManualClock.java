@@ -1,6 +1,5 @@
 package io.github.flakeline;
 
-import io.github.flakeline.internal.GlueKt;
 import io.github.flakeline.internal.RawClock;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,11 +22,6 @@ public final class ManualClock {
   /** The wall clock, or the system's for null. */
   static long wallMs(ManualClock clock) {
     return clock == null ? System.currentTimeMillis() : clock.unixMs();
-  }
-
-  /** The monotonic clock, or the system's for null. */
-  static long monotonicNs(ManualClock clock) {
-    return Core.call(() -> clock == null ? GlueKt.systemMonotonicNs() : clock.raw.monotonicNs());
   }
 
   /** What the wall clock reads. */

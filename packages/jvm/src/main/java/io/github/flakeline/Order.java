@@ -1,14 +1,17 @@
 package io.github.flakeline;
 
-import io.github.flakeline.internal.GlueKt;
 import java.math.BigInteger;
-import java.util.Arrays;
-import java.util.List;
 import java.util.OptionalLong;
 
 /** Telling repeated and reordered events from new ones, and where Kafka puts a key. */
 public final class Order {
+  private static final Verdict[] VERDICTS = Verdict.values();
+
   private Order() {}
+
+  static Verdict verdict(SharedBuffer results) {
+    return VERDICTS[results.getInt()];
+  }
 
   /** Judges an event by a counter that each key raises by one, from 1. */
   public static Verdict checkVersion(long current, long incoming) {
@@ -30,9 +33,10 @@ public final class Order {
 
   /** The same, with each version read as unsigned. */
   public static Verdict checkVersionUnsigned(OptionalLong current, long incoming, long first) {
-    Long last = current.isPresent() ? current.getAsLong() : null;
-    String verdict = Core.call(() -> GlueKt.checkVersion(last, incoming, first));
-    return Convert.constant(Verdict.class, verdict);
+    try (var buffer = SharedBuffer.take()) {
+      buffer.putOptional(current).putNumber(incoming).putNumber(first);
+      return verdict(buffer.call(Native::checkVersion));
+    }
   }
 
   /**
@@ -44,8 +48,13 @@ public final class Order {
    * @throws IllegalArgumentException if a part has another type
    */
   public static String idempotencyKey(Object... parts) {
-    List<byte[]> bytes = Arrays.stream(parts).map(Order::keyPart).toList();
-    return Core.call(() -> GlueKt.idempotencyKey(bytes));
+    try (var buffer = SharedBuffer.take()) {
+      buffer.putNumber(parts.length);
+      for (Object part : parts) {
+        buffer.putBytes(keyPart(part));
+      }
+      return buffer.call(Native::idempotencyKey).getAscii();
+    }
   }
 
   private static byte[] keyPart(Object part) {
@@ -72,7 +81,10 @@ public final class Order {
 
   /** The partition that a producer puts a key in, among {@code count}. */
   public static int partition(byte[] key, int count, Partitioner partitioner) {
-    return Core.call(() -> GlueKt.partition(key, count, partitioner.toString()));
+    try (var buffer = SharedBuffer.take()) {
+      buffer.putBytes(key).putNumber(count).putNumber(partitioner.ordinal());
+      return buffer.call(Native::partition).getInt();
+    }
   }
 
   /** The same for a key that is sent as UTF-8. */

@@ -1,17 +1,17 @@
 package io.github.flakeline;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import io.github.flakeline.internal.RawParts;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * A decoded ID.
  *
  * @param id the ID itself, read as unsigned
  * @param unixMs the start of its tick, in Unix milliseconds
- * @param timestamp the same time as canonical text
+ * @param timestamp the same time as canonical text, or null to have that written when it is read
  * @param sequence the {@code sequence} field, or 0 if the layout has none
  * @param fields the other fields, from the most significant
  */
@@ -22,9 +22,10 @@ public record Parts(
     fields = fields instanceof FieldMap ? fields : Convert.frozen(fields);
   }
 
-  static Parts of(long id, RawParts raw) {
-    return new Parts(
-        id, raw.getUnixMs(), raw.getTimestamp(), raw.getSequence(), Convert.map(raw.getFields()));
+  /** The start of the ID's tick, as canonical text. */
+  @Override
+  public String timestamp() {
+    return timestamp != null ? timestamp : Timestamps.formatTimestamp(unixMs);
   }
 
   /** The start of the ID's tick. */
@@ -37,7 +38,7 @@ public record Parts(
     var map = new LinkedHashMap<String, Object>();
     map.put("id", Long.toUnsignedString(id));
     map.put("unix_ms", unixMs);
-    map.put("timestamp", timestamp);
+    map.put("timestamp", timestamp());
     map.put("sequence", sequence);
     map.put("fields", fields);
     return map;
@@ -49,12 +50,22 @@ public record Parts(
 
   @JsonValue
   private Json json() {
-    return new Json(Long.toUnsignedString(id), unixMs, timestamp, sequence, fields);
+    return new Json(Long.toUnsignedString(id), unixMs, timestamp(), sequence, fields);
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Parts parts && json().equals(parts.json());
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(id, unixMs);
   }
 
   @Override
   public String toString() {
     return "Parts[id=%s, timestamp=%s, sequence=%s, fields=%s]"
-        .formatted(Long.toUnsignedString(id), timestamp, sequence, fields);
+        .formatted(Long.toUnsignedString(id), timestamp(), sequence, fields);
   }
 }

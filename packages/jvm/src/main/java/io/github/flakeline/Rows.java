@@ -26,7 +26,7 @@ public final class Rows {
   }
 
   /** Begins a call on a column of this many rows. */
-  Pieces pieces(int size) {
-    return new Pieces(size, present, nullBad);
+  Chunks chunks(int size) {
+    return new Chunks(size, present, nullBad);
   }
 }

@@ -7,10 +7,10 @@ import io.github.flakeline.internal.GlueKt;
  * generator, with gaps. Share one between threads. It waits as an {@link IdGenerator} does.
  */
 public final class SegmentGenerator implements AutoCloseable {
-  private final Source source;
+  private final Generator generator;
 
-  private SegmentGenerator(Source source) {
-    this.source = source;
+  private SegmentGenerator(Generator generator) {
+    this.generator = generator;
   }
 
   /** Reserves the first block, from the store that the variable FLAKELINE_STORE names. */
@@ -21,27 +21,27 @@ public final class SegmentGenerator implements AutoCloseable {
   /** Reserves the first block. */
   public static SegmentGenerator open(String name, SegmentOptions options) {
     return new SegmentGenerator(
-        new Source(() -> GlueKt.segmentGenerator(Convert.text(name), options.raw())));
+        new Generator(() -> GlueKt.segmentGenerator(Convert.text(name), options.values.raw())));
   }
 
   /** The next number. It waits only if the store has not kept up. */
   public long next() {
-    return source.take(1)[0];
+    return generator.next();
   }
 
   /** The next {@code count} numbers, at most 10,000,000: all of them, or an error and none. */
   public long[] take(int count) {
-    return source.take(count);
+    return generator.take(count);
   }
 
   /** Counts since opening. */
   public Stats stats() {
-    return source.stats();
+    return generator.stats();
   }
 
   /** Stops issuing. What is left of its blocks becomes a gap. */
   @Override
   public void close() {
-    source.close();
+    generator.close();
   }
 }

@@ -1,13 +1,6 @@
 package io.github.flakeline;
 
-import io.github.flakeline.internal.Beginning;
-import io.github.flakeline.internal.GlueKt;
-import io.github.flakeline.internal.RawHeader;
-import io.github.flakeline.internal.RawSent;
-import io.github.flakeline.internal.RawTiming;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 
 /**
  * The handling of one message, from its arrival to each message that it causes. It is immutable.
@@ -15,16 +8,31 @@ import java.util.Objects;
  */
 public final class Stage {
   private final ManualClock clock;
-  private final long beganNs;
-  private final Beginning beginning;
+  private final Header[] incoming;
+
+  /** The stage as the library keeps it. */
+  private final byte[] state;
+
   private final List<Anomaly> anomalies;
 
-  /** The origin of a chain has null for its headers. */
-  private Stage(List<RawHeader> headers, ChainOptions options) {
+  private Stage(boolean isOrigin, Header[] incoming, ChainOptions options) {
+    this.incoming = incoming;
     clock = options.clock;
-    beganNs = ManualClock.monotonicNs(clock);
-    beginning = new Beginning(headers, options.raw(), ManualClock.wallMs(clock));
-    anomalies = Anomaly.listOf(Core.call(() -> GlueKt.stageBegin(beginning)));
+    try (var buffer = SharedBuffer.take()) {
+      Header.putAll(buffer.putFlag(isOrigin), incoming);
+      options.putInto(buffer);
+      putTime(buffer);
+      state = buffer.call(Native::stageBegin).getBytes();
+      anomalies = buffer.getList(Anomaly::new);
+    }
+  }
+
+  /** Without a manual clock the library reads the system's, which counts time spent suspended. */
+  private void putTime(SharedBuffer buffer) {
+    buffer.putFlag(clock != null);
+    if (clock != null) {
+      buffer.putNumber(clock.raw.monotonicNs()).putNumber(clock.unixMs());
+    }
   }
 
   /** Begins a chain. */
@@ -34,7 +42,7 @@ public final class Stage {
 
   /** {@link #origin()}, with options. */
   public static Stage origin(ChainOptions options) {
-    return new Stage(null, options);
+    return new Stage(true, new Header[0], options);
   }
 
   /** Begins to handle a message. */
@@ -44,7 +52,7 @@ public final class Stage {
 
   /** {@link #begin(List)}, with options. */
   public static Stage begin(List<Header> headers, ChainOptions options) {
-    return new Stage(Header.raw(headers), options);
+    return new Stage(false, Header.array(headers), options);
   }
 
   /**
@@ -57,8 +65,14 @@ public final class Stage {
 
   /** {@link #join(List)}, with options. */
   public static Stage join(List<? extends List<Header>> parents, ChainOptions options) {
-    List<List<RawHeader>> raw = parents.stream().map(Header::raw).toList();
-    return new Stage(raw.get(Core.call(() -> GlueKt.eldestParent(raw))), options);
+    List<Header[]> all = parents.stream().map(Header::array).toList();
+    int eldest;
+    try (var buffer = SharedBuffer.take()) {
+      buffer.putNumber(all.size());
+      all.forEach(headers -> Header.putAll(buffer, headers));
+      eldest = buffer.call(Native::eldestParent).getInt();
+    }
+    return new Stage(false, all.get(eldest), options);
   }
 
   /** What was wrong on arrival. */
@@ -76,19 +90,24 @@ public final class Stage {
    * name, in any letter case, but not the timing headers.
    */
   public Sent send(List<Header> ownHeaders) {
-    long elapsedNs = ManualClock.monotonicNs(clock) - beganNs;
-    long nowMs = ManualClock.wallMs(clock);
-    List<RawHeader> incoming = Objects.requireNonNullElse(beginning.getHeaders(), List.of());
-    List<RawHeader> own = Header.raw(ownHeaders);
-    List<String> ownNames = own.stream().map(RawHeader::getName).toList();
-    RawSent sent = Core.call(() -> GlueKt.stageSend(beginning, ownNames, nowMs, elapsedNs));
-    var headers = new ArrayList<Header>();
-    for (int index : sent.getOthers()) {
-      int ownIndex = index - incoming.size();
-      headers.add(new Header(ownIndex < 0 ? incoming.get(index) : own.get(ownIndex)));
+    Header[] own = Header.array(ownHeaders);
+    try (var buffer = SharedBuffer.take()) {
+      buffer.putBytes(state).putNumber(own.length);
+      for (Header header : own) {
+        buffer.putText(header.name());
+      }
+      putTime(buffer);
+      buffer.call(Native::stageSend);
+      int others = buffer.getInt();
+      var headers = new Header[others + buffer.getInt()];
+      for (int place = 0; place < others; place++) {
+        int index = buffer.getInt();
+        headers[place] = index < incoming.length ? incoming[index] : own[index - incoming.length];
+      }
+      for (int place = others; place < headers.length; place++) {
+        headers[place] = new Header(buffer);
+      }
+      return new Sent(List.of(headers), Figures.read(buffer), buffer.getList(Anomaly::new));
     }
-    sent.getAdded().forEach(header -> headers.add(new Header(header)));
-    RawTiming timing = sent.getTiming();
-    return new Sent(headers, Figures.of(timing), Anomaly.listOf(timing.getAnomalies()));
   }
 }

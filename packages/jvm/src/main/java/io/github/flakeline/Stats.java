@@ -1,6 +1,7 @@
 package io.github.flakeline;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import io.github.flakeline.internal.RawStat;
 import io.github.flakeline.internal.RawStats;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -10,79 +11,102 @@ import java.util.OptionalLong;
 
 /** What a generator had done when it was asked. It is immutable. */
 public final class Stats {
-  private final Map<String, Long> counters;
+  /** Each is a number, an error code's name, or null. */
+  private final Map<String, Object> byName = new LinkedHashMap<>();
+
   private final Map<String, Long> failures;
-  private final String lastError;
-  private final Long headroomMs;
-  private final Long slot;
 
   Stats(RawStats raw) {
-    counters = Convert.map(raw.getCounters());
+    for (RawStat stat : raw.getByName()) {
+      byName.put(stat.getName(), stat.getCode() != null ? stat.getCode() : stat.getNumber());
+    }
     failures = Convert.map(raw.getFailures());
-    lastError = raw.getLastError();
-    headroomMs = raw.getHeadroomMs();
-    slot = raw.getSlot();
   }
+
+  private long count(String name) {
+    return (Long) byName.get(name);
+  }
+
+  private OptionalLong optional(String name) {
+    return Convert.optional((Long) byName.get(name));
+  }
+
+  private Optional<ErrorCode> code(String name) {
+    return Optional.ofNullable((String) byName.get(name))
+        .map(code -> Convert.constant(ErrorCode.class, code));
+  }
+
+  // generated: stats
 
   /** Values taken, the gaps of failed calls included. */
   public long issued() {
-    return counters.get("issued");
+    return count("issued");
   }
 
   /** Times that the wall clock fell behind its highest reading. */
   public long rollbacks() {
-    return counters.get("rollbacks");
+    return count("rollbacks");
   }
 
-  /** The farthest that it fell behind. */
+  /** The farthest that the clock fell behind. */
   public long maxRollbackMs() {
-    return counters.get("max_rollback_ms");
+    return count("max_rollback_ms");
   }
 
   /** Time that calls spent waiting for the clock or the store. */
   public long waitedMs() {
-    return counters.get("waited_ms");
+    return count("waited_ms");
   }
 
   /** The highest sequence issued. */
   public long sequencePeak() {
-    return counters.get("sequence_peak");
+    return count("sequence_peak");
   }
 
   /** Ticks whose sequence ran out while more was wanted. */
   public long sequenceExhaustions() {
-    return counters.get("sequence_exhaustions");
+    return count("sequence_exhaustions");
   }
 
   /** Renewals acknowledged; for segments, blocks reserved. */
   public long leaseRenewals() {
-    return counters.get("lease_renewals");
+    return count("lease_renewals");
   }
 
   /** Times that a wanted slot was another's. */
   public long leaseConflicts() {
-    return counters.get("lease_conflicts");
+    return count("lease_conflicts");
   }
 
   /** Times that the store had given this generator's slot to another. */
   public long leaseLosses() {
-    return counters.get("lease_losses");
+    return count("lease_losses");
+  }
+
+  /** The slot held now. */
+  public OptionalLong slot() {
+    return optional("slot");
   }
 
   /** Requests for a lease or a block that the store failed, in the background too. */
   public long renewalFailures() {
-    return counters.get("renewal_failures");
+    return count("renewal_failures");
   }
 
-  /** Why the latest request to the store brought nothing. It is empty again once one succeeds. */
+  /** The code with which the latest request to the store failed. It is absent once one succeeds. */
   public Optional<ErrorCode> lastError() {
-    return Optional.ofNullable(lastError).map(code -> Convert.constant(ErrorCode.class, code));
+    return code("last_error");
   }
 
-  /** How long IDs can still be issued without the store: 0 with no slot, and empty for segments. */
+  /**
+   * Time left under the ceiling, for which IDs need no store: 0 with no slot, and absent for
+   * segments.
+   */
   public OptionalLong headroomMs() {
-    return Convert.optional(headroomMs);
+    return optional("headroom_ms");
   }
+
+  // end of generated
 
   /** Failed calls, by code, as a new map. */
   public Map<ErrorCode, Long> failures() {
@@ -91,19 +115,11 @@ public final class Stats {
     return byCode;
   }
 
-  /** The slot held, if any. */
-  public OptionalLong slot() {
-    return Convert.optional(slot);
-  }
-
   /** A new map of everything by its snake_case name, for JSON. What is absent is null. */
   @JsonValue
   public Map<String, Object> toMap() {
-    var map = new LinkedHashMap<String, Object>(counters);
-    map.put("last_error", lastError);
-    map.put("headroom_ms", headroomMs);
+    var map = new LinkedHashMap<>(byName);
     map.put("failures", failures);
-    map.put("slot", slot);
     return map;
   }
 

@@ -4,13 +4,13 @@ package io.github.flakeline;
 final class TextColumn extends Column<String> {
   private final byte[] texts;
 
-  TextColumn(Pieces pieces, byte[] texts) {
-    super(pieces);
+  TextColumn(Chunks chunks, byte[] texts) {
+    super(chunks);
     this.texts = texts;
   }
 
   @Override
   public String get(int row) {
-    return isPresent(row) ? Convert.timestamp(texts, row) : null;
+    return isPresent(row) ? Convert.ascii(texts, row * Native.WIDTH, Native.WIDTH) : null;
   }
 }

@@ -8,10 +8,9 @@ public final class Timestamps {
 
   /** Writes Unix milliseconds like {@code 2025-03-04T05:06:07.120Z}. */
   public static String formatTimestamp(long unixMs) {
-    Core.requireLoaded();
-    byte[] text = new byte[Direct.WIDTH];
-    Direct.formatTimestamp(unixMs, text);
-    return Convert.timestamp(text, 0);
+    try (var buffer = SharedBuffer.take()) {
+      return buffer.putNumber(unixMs).call(Native::formatTimestamp).getAscii();
+    }
   }
 
   /** Writes an instant like {@code 2025-03-04T05:06:07.120Z}. */
@@ -26,14 +25,15 @@ public final class Timestamps {
 
   /** Reads a timestamp as Unix milliseconds. */
   public static long parseTimestamp(String text, Syntax syntax) {
-    Core.requireLoaded();
-    return Direct.parseString(text, text.length(), syntax.isStrict());
+    return parseTimestamp(Convert.utf8(text), syntax);
   }
 
   /** Reads a timestamp's UTF-8 bytes as Unix milliseconds. */
   public static long parseTimestamp(byte[] text, Syntax syntax) {
-    Core.requireLoaded();
-    return Direct.parseBytes(text, text.length, syntax.isStrict());
+    try (var buffer = SharedBuffer.take()) {
+      buffer.putFlag(syntax.isStrict()).putBytes(text);
+      return buffer.call(Native::parseTimestamp).getNumber();
+    }
   }
 
   /** Reads any RFC 3339 timestamp as an instant. */
@@ -53,12 +53,12 @@ public final class Timestamps {
 
   /** Writes up to 10,000,000 times. */
   public static Column<String> formatTimestamps(long[] unixMs, Rows rows) {
-    Pieces pieces = rows.pieces(unixMs.length);
-    byte[] out = new byte[unixMs.length * Direct.WIDTH];
-    pieces.sendAll(
+    Chunks chunks = rows.chunks(unixMs.length);
+    byte[] out = new byte[unixMs.length * Native.WIDTH];
+    chunks.sendAll(
         (start, count, present, nullBad) ->
-            Direct.formatTimestamps(unixMs, out, start, count, present, nullBad));
-    return new TextColumn(pieces, out);
+            Native.formatTimestamps(unixMs, out, start, count, present, nullBad));
+    return new TextColumn(chunks, out);
   }
 
   /** Reads a column of any RFC 3339 timestamps, and fails at the first bad one. */
@@ -68,19 +68,19 @@ public final class Timestamps {
 
   /** Reads up to 10,000,000 timestamps as Unix milliseconds. Null stays null. */
   public static LongColumn parseTimestamps(String[] texts, Syntax syntax, Rows rows) {
-    Pieces pieces = rows.pieces(texts.length);
+    Chunks chunks = rows.chunks(texts.length);
     boolean strict = syntax.isStrict();
-    var piece = new TextPiece(texts.length);
+    var chunk = new TextChunk(texts.length);
     long[] out = new long[texts.length];
-    Pieces.Call parse =
+    Chunks.Call parse =
         (start, count, present, nullBad) ->
-            Direct.parseTimestamps(
-                piece.text(), piece.offsets(), strict, out, start, count, present, nullBad);
+            Native.parseTimestamps(
+                chunk.text(), chunk.offsets(), strict, out, start, count, present, nullBad);
     for (int start = 0; start < texts.length; ) {
-      int count = piece.fill(texts, start, pieces);
-      pieces.send(start, count, parse);
+      int count = chunk.fill(texts, start, chunks);
+      chunks.send(start, count, parse);
       start += count;
     }
-    return new LongColumn(pieces, out);
+    return new LongColumn(chunks, out);
   }
 }

@@ -1,7 +1,5 @@
 package io.github.flakeline;
 
-import io.github.flakeline.internal.GlueKt;
-import io.github.flakeline.internal.RawTiming;
 import java.util.List;
 
 /**
@@ -23,7 +21,11 @@ public record Timing(Figures figures, List<Anomaly> anomalies) {
 
   /** {@link #readHeaders(List)}, with other thresholds. */
   public static Timing readHeaders(List<Header> headers, ChainOptions options) {
-    RawTiming raw = Core.call(() -> GlueKt.readHeaders(Header.raw(headers), options.raw()));
-    return new Timing(Figures.of(raw), Anomaly.listOf(raw.getAnomalies()));
+    try (var buffer = SharedBuffer.take()) {
+      Header.putAll(buffer, Header.array(headers));
+      options.putInto(buffer);
+      buffer.call(Native::readHeaders);
+      return new Timing(Figures.read(buffer), buffer.getList(Anomaly::new));
+    }
   }
 }

@@ -4,7 +4,7 @@
  *
  * <p>An ID is a {@code long}, read as unsigned. An {@link java.time.Instant} is floored to the
  * millisecond. A refused call throws {@link io.github.flakeline.FlakelineException}, and a null
- * argument {@link NullPointerException} unless its method says otherwise. Only generators need
- * closing.
+ * argument {@link NullPointerException} unless its method says otherwise. Only generators, claims
+ * and locks need closing.
  */
 package io.github.flakeline;

@@ -2,6 +2,7 @@ package io.github.flakeline;
 
 import static io.github.flakeline.Support.T;
 import static io.github.flakeline.Support.TWITTER;
+import static io.github.flakeline.Support.assertInterruptible;
 import static io.github.flakeline.Support.distinctAcrossThreads;
 import static io.github.flakeline.Support.refused;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -11,13 +12,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 
 class GenerateTest {
@@ -25,25 +22,6 @@ class GenerateTest {
 
   private IdOptions options() {
     return new IdOptions().store(folder.toUri().toString()).slot(7);
-  }
-
-  /** Interrupts a call once it is inside the native wait, and checks how it ends. */
-  private static void assertInterruptible(Executable call) throws Exception {
-    var task =
-        new FutureTask<>(
-            () -> {
-              assertThrows(CancellationException.class, call);
-              return Thread.currentThread().isInterrupted();
-            });
-    var thread = new Thread(task);
-    thread.start();
-    while (!task.isDone()
-        && Arrays.stream(thread.getStackTrace())
-            .noneMatch(frame -> frame.getMethodName().equals("resume"))) {
-      Thread.sleep(1);
-    }
-    thread.interrupt();
-    assertTrue(task.get(), "the interrupt status stays set");
   }
 
   @Test
@@ -140,5 +118,26 @@ class GenerateTest {
     IdOptions options = new IdOptions().store("unknown://user:secret@/db");
     var error = refused(ErrorCode.STORE_URL_INVALID, () -> IdGenerator.open(TWITTER, options));
     assertFalse((error + " " + options).contains("secret"));
+  }
+
+  @Test
+  void aDurationIsRoundedUpToTheMillisecond() {
+    var clock = new ManualClock(T);
+    try (var ids =
+        IdGenerator.open(
+            TWITTER,
+            options()
+                .clock(clock)
+                .maxWait(Duration.ofNanos(1))
+                .onRollback(OnRollback.HOLD)
+                .maxLead(Duration.ofNanos(8_000_001)))) {
+      ids.next();
+      clock.set(T - 9);
+      assertEquals(T, TWITTER.decode(ids.next()).unixMs());
+      clock.set(T - 10);
+      assertThrows(FlakelineException.class, ids::next);
+    }
+    refused(ErrorCode.ARGUMENT_INVALID, () -> options().lease(Duration.ofNanos(-1)));
+    refused(ErrorCode.ARGUMENT_INVALID, () -> options().lease(Duration.ofSeconds(Long.MAX_VALUE)));
   }
 }

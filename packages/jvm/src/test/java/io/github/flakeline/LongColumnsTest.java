@@ -13,9 +13,9 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
-/** Columns of several pieces, with null and bad rows, against the one-value calls. */
+/** Columns of several chunks, with null and bad rows, against the one-value calls. */
 class LongColumnsTest {
-  private static final int SIZE = 4 * Pieces.ROWS + 29;
+  private static final int SIZE = 4 * Chunks.ROWS + 29;
 
   private final SplittableRandom random = new SplittableRandom(6);
   private final boolean[] present = new boolean[SIZE];
@@ -24,7 +24,7 @@ class LongColumnsTest {
     IntStream.range(0, SIZE).forEach(row -> present[row] = random.nextInt(5) > 0);
   }
 
-  /** The first bad row is past the second piece. */
+  /** The first bad row is past the second chunk. */
   private boolean isBad(int row) {
     return row > 1100 && random.nextInt(9) == 0;
   }

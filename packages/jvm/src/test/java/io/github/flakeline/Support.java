@@ -3,12 +3,16 @@ package io.github.flakeline;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.function.Executable;
@@ -51,5 +55,24 @@ final class Support {
       thread.join();
     }
     return seen.size();
+  }
+
+  /** Interrupts a call once it is inside the native wait, and checks how it ends. */
+  static void assertInterruptible(Executable call) throws Exception {
+    var task =
+        new FutureTask<>(
+            () -> {
+              assertThrows(CancellationException.class, call);
+              return Thread.currentThread().isInterrupted();
+            });
+    var thread = new Thread(task);
+    thread.start();
+    while (!task.isDone()
+        && Arrays.stream(thread.getStackTrace())
+            .noneMatch(frame -> frame.getMethodName().equals("resume"))) {
+      Thread.sleep(1);
+    }
+    thread.interrupt();
+    assertTrue(task.get(), "the interrupt status stays set");
   }
 }

@@ -5,10 +5,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** One call on a column, which crosses a piece at a time, and the rows that have become null. */
-final class Pieces {
-  /** Few enough that a piece's copies stay in the cache, and enough to hide the crossing. */
-  static final int ROWS = 512;
+/** One call on a column, which crosses a chunk at a time, and the rows that have become null. */
+final class Chunks {
+  /** Few enough that a chunk's copies stay in the cache, and enough to hide the crossing. */
+  static final int ROWS = 2048;
 
   /** With the widest layout, the answer still fits one array. */
   private static final int MAX_ROWS = 10_000_000;
@@ -26,7 +26,7 @@ final class Pieces {
   }
 
   /** Checks a column's size. */
-  Pieces(int size, boolean[] present, boolean nullBad) {
+  Chunks(int size, boolean[] present, boolean nullBad) {
     Core.requireLoaded();
     if (size > MAX_ROWS) {
       throw Core.refusal(ErrorCode.INPUT_TOO_LONG);
@@ -51,7 +51,7 @@ final class Pieces {
     byte[] answer = call.run(start, count, present, nullBad);
     if (answer != null) {
       for (var reports = ByteBuffer.wrap(answer); reports.hasRemaining(); ) {
-        var error = new FlakelineException(Direct.read(reports), false);
+        var error = new FlakelineException(Native.read(reports), false);
         setNull(error.row().orElseThrow());
         errors.add(error);
       }

@@ -4,7 +4,7 @@ import io.github.flakeline.internal.GlueKt;
 import io.github.flakeline.internal.Progress;
 import io.github.flakeline.internal.RawGenerator;
 import io.github.flakeline.internal.Waiting;
-import java.util.concurrent.CancellationException;
+import java.lang.ref.Reference;
 
 /**
  * What both generators share: waiting in slices, so that an interrupt is noticed.
@@ -12,15 +12,17 @@ import java.util.concurrent.CancellationException;
  * <p>The native half outlives {@link #close}, for its statistics, and is freed by a {@link
  * java.lang.ref.Cleaner}. So no call can race with its freeing.
  */
-final class Source {
+final class Generator {
   /** The most values that cross at once. */
   private static final int CHUNK = 1 << 15;
 
   private final RawGenerator raw;
+  private final long address;
 
   /** Waits until the generator can issue. */
-  Source(Core.Call<RawGenerator> make) {
+  Generator(Core.Call<RawGenerator> make) {
     raw = Core.call(make);
+    address = raw.address();
     try {
       take(0);
     } catch (RuntimeException failure) {
@@ -29,9 +31,10 @@ final class Source {
     }
   }
 
-  /** An ID from the lock-free path, or a negative number. */
-  long tryNext() {
-    return Core.call(raw::tryNext);
+  long next() {
+    long value = Native.next(address);
+    Reference.reachabilityFence(raw);
+    return value >= 0 ? value : take(1)[0];
   }
 
   /** Only the result is large, so a lack of memory is an {@link OutOfMemoryError}, not an abort. */
@@ -49,12 +52,9 @@ final class Source {
   private void fill(long[] values, int start, int count) {
     Progress progress = Core.call(() -> raw.take(count));
     byte[] packed = progress.getValues();
-    try (Waiting waiting = progress.getWaiting()) {
-      while (packed == null) {
-        if (Thread.currentThread().isInterrupted()) {
-          throw new CancellationException("the thread was interrupted while a generator waited");
-        }
-        packed = Core.call(waiting::resume);
+    if (packed == null) {
+      try (Waiting waiting = progress.getWaiting()) {
+        packed = Core.await(waiting::resume);
       }
     }
     Convert.unpack(packed).get(values, start, count);

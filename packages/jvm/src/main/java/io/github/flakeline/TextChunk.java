@@ -1,25 +1,25 @@
 package io.github.flakeline;
 
 /** Some rows of a column of text, end to end. */
-final class TextPiece {
+final class TextChunk {
   private final int[] offsets;
   private char[] text;
 
-  TextPiece(int size) {
-    int rows = Math.min(size, Pieces.ROWS);
+  TextChunk(int size) {
+    int rows = Math.min(size, Chunks.ROWS);
     offsets = new int[rows + 1];
-    text = new char[rows * Direct.WIDTH];
+    text = new char[rows * Native.WIDTH];
   }
 
   /** Takes as many rows as fit from {@code start} on, at least one, and says how many. */
-  int fill(String[] texts, int start, Pieces pieces) {
+  int fill(String[] texts, int start, Chunks chunks) {
     int limit = Math.min(texts.length - start, offsets.length - 1);
     int end = 0;
     for (int count = 0; count < limit; count++) {
       String row = texts[start + count];
       if (row == null) {
-        pieces.setNull(start + count);
-      } else if (pieces.isPresent(start + count)) {
+        chunks.setNull(start + count);
+      } else if (chunks.isPresent(start + count)) {
         int length = row.length();
         if (length > text.length - end) {
           if (count > 0) {
