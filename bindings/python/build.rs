@@ -11,7 +11,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     let names = fs::read_to_string("guarded_calls.txt")?;
     for name in names.lines() {
-        println!("cargo::rustc-link-arg-cdylib=-Wl,-wrap,{name}");
+        // Without `-u`, lld leaves `__real_NAME` undefined if this build never calls the function.
+        println!("cargo::rustc-link-arg-cdylib=-Wl,-u,{name},-wrap,{name}");
     }
     Ok(fs::write(
         Path::new(&env::var("OUT_DIR")?).join("guarded.rs"),

@@ -1,8 +1,7 @@
 //! A service's part in a chain of Kafka messages.
 
-use std::time::Duration;
-
 use flakeline::{ChainOptions, SystemClock, TimeSource};
+use flakeline_bridge::stage::{self, Reading};
 use flakeline_core::chain::Begun;
 use pyo3::prelude::*;
 
@@ -18,19 +17,14 @@ fn options(
     tolerance_ms: Option<&Bound<'_, PyAny>>,
     mark: Option<bool>,
 ) -> Outcome<ChainOptions> {
-    let amount = |value: Option<_>, default| value.map_or(Ok(default), convert::amount);
-    let defaults = ChainOptions::default();
-    Ok(defaults
-        .with_max_value_ms(amount(max_value_ms, defaults.max_value_ms)?)
-        .with_tolerance_ms(amount(tolerance_ms, defaults.tolerance_ms)?)
-        .with_mark(mark.unwrap_or(defaults.mark)))
+    let amount = |value: Option<_>| value.map(convert::amount).transpose();
+    let mark = mark.unwrap_or(ChainOptions::default().mark);
+    Ok(stage::options(amount(max_value_ms)?, amount(tolerance_ms)?, mark))
 }
 
-/// The monotonic clock, then the wall clock.
 #[inline]
-fn read(clock: Option<&flakeline::ManualClock>) -> (Duration, i64) {
-    let clock = clock.map_or(&SystemClock as &dyn TimeSource, |manual| manual);
-    (clock.monotonic(), clock.unix_ms())
+fn read(clock: Option<&flakeline::ManualClock>) -> Reading {
+    Reading::of(clock.map_or(&SystemClock as &dyn TimeSource, |manual| manual))
 }
 
 /// The handling of one message, from its arrival to each message that it causes.
@@ -39,7 +33,7 @@ pub struct Stage {
     begun: Begun,
     forwarded: Vec<Py<PyAny>>,
     clock: Option<flakeline::ManualClock>,
-    began: Duration,
+    began: Reading,
 }
 
 impl Stage {
@@ -51,8 +45,8 @@ impl Stage {
         clock: Option<&ManualClock>,
     ) -> Self {
         let clock = clock.map(|clock| clock.0.clone());
-        let (began, now_ms) = read(clock.as_ref());
-        let begun = Begun::begin(pairs, now_ms, options);
+        let began = read(clock.as_ref());
+        let begun = Begun::begin(pairs, began.unix_ms, options);
         let forwarded = (pairs.iter().zip(headers.objects()))
             .filter(|((name, _), _)| begun.others().forwards(name.as_bytes()))
             .map(|(_, header)| header.to_owned().unbind())
@@ -84,8 +78,13 @@ impl Stage {
     ) -> Outcome<Self> {
         let options = options(max_value_ms, tolerance_ms, mark)?;
         let clock = clock.map(|clock| clock.0.clone());
-        let (began, now_ms) = read(clock.as_ref());
-        Ok(Self { begun: Begun::origin(now_ms, options), forwarded: Vec::new(), clock, began })
+        let began = read(clock.as_ref());
+        Ok(Self {
+            begun: Begun::origin(began.unix_ms, options),
+            forwarded: Vec::new(),
+            clock,
+            began,
+        })
     }
 
     /// Begins to handle a message. What is wrong with its timing headers is in `anomalies`.
@@ -134,8 +133,9 @@ impl Stage {
     fn send(&self, py: Python<'_>, headers: Option<&Bound<'_, PyAny>>) -> Outcome<Sent> {
         let merged = headers.map(|own| self.merged(own)).transpose()?;
         let others = merged.as_ref().unwrap_or(&self.forwarded);
-        let (now, now_ms) = read(self.clock.as_ref());
-        let outgoing = self.begun.send(now_ms, now.saturating_sub(self.began).as_nanos() as u64);
+        let now = read(self.clock.as_ref());
+        let outgoing =
+            self.begun.send(now.unix_ms, now.monotonic_ns.saturating_sub(self.began.monotonic_ns));
         let written = outgoing.headers();
         let mut headers = Vec::with_capacity(others.len() + written.size_hint().1.unwrap_or(0));
         headers.extend(others.iter().map(|header| header.clone_ref(py)));

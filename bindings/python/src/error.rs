@@ -44,10 +44,10 @@ impl From<PyErr> for Failure {
 impl From<Failure> for PyErr {
     #[cold]
     fn from(failure: Failure) -> Self {
-        let (error, message) = match failure {
+        let flakeline_bridge::Failure { error, message } = match failure {
             Failure::Python(error) => return error,
-            Failure::Refused(error) => (error, error.to_string()),
-            Failure::Generator(error) => (error.error(), error.to_string()),
+            Failure::Refused(error) => error.into(),
+            Failure::Generator(error) => error.into(),
         };
         if error.code() == ErrorCode::OutOfMemory {
             return PyMemoryError::new_err(message);

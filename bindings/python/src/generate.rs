@@ -1,28 +1,20 @@
 //! The generators of IDs and of segment numbers.
 
-use flakeline::glue::Generator;
 use flakeline::{Encoding, Id, IdOptions, SegmentOptions};
+use flakeline_bridge::generator::Generator;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyMapping, PyString, PyTuple, PyType};
+use pyo3::types::{PyDict, PyList, PyMapping, PyString, PyTuple, PyType};
 
 use crate::convert::{self, amount};
 use crate::error::{Outcome, wrong_type};
 use crate::id::Layout;
+use crate::options;
 use crate::stats::Stats;
 use crate::time::ManualClock;
 use crate::wait::Opened;
 
-/// Passes each argument that was given to the setter of its name, so the host keeps the defaults.
-macro_rules! set {
-    ($options:ident, $convert:expr => $($name:ident),+) => {$(
-        if let Some(value) = $name {
-            $options = $options.$name($convert(value)?);
-        }
-    )+};
-}
-
-fn layout_or_text(value: &Bound<'_, PyAny>) -> Outcome<flakeline::Layout> {
+pub fn layout_or_text(value: &Bound<'_, PyAny>) -> Outcome<flakeline::Layout> {
     if let Ok(layout) = value.cast::<Layout>() {
         return Ok(layout.get().0);
     }
@@ -50,24 +42,16 @@ fn refuse_pickling(class: &str) -> PyResult<()> {
 #[pyclass(module = "flakeline", frozen)]
 pub struct IdGenerator(pub Opened);
 
-impl IdGenerator {
-    #[inline]
-    pub fn try_next(&self) -> Option<u64> {
-        self.0.0.try_next()
-    }
-}
-
-// `next` is in `quick.rs`, and both generators' coroutines are in `_async.py`.
+// Both generators' coroutines are in `_async.py`.
 #[pymethods]
 impl IdGenerator {
     /// Leases a slot, and waits until the clock is past its last holder's ceiling. One of `slot`,
     /// `slots` (inclusive) or `fields` narrows what may be leased. `None` means the default.
     #[classmethod]
-    #[pyo3(signature = (
-        layout, *, slot=None, slots=None, fields=None, store=None, pool=None, on_rollback=None,
-        max_wait_ms=None, max_lead_ms=None, max_skew_ms=None, window_ms=None, lease_ms=None,
-        timeout_ms=None, open_timeout_ms=None, clock=None, _wait=true,
-    ))]
+    #[pyo3(
+        signature = (layout, *, slot=None, slots=None, fields=None, clock=None, _wait=true, **options),
+        text_signature = "($cls, layout, *, slot=None, slots=None, fields=None, clock=None, **options)"
+    )]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn open(
         class: &Bound<'_, PyType>,
@@ -75,47 +59,36 @@ impl IdGenerator {
         slot: Option<&Bound<'_, PyAny>>,
         slots: Option<&Bound<'_, PyAny>>,
         fields: Option<&Bound<'_, PyMapping>>,
-        store: Option<&Bound<'_, PyString>>,
-        pool: Option<&Bound<'_, PyString>>,
-        on_rollback: Option<&Bound<'_, PyString>>,
-        max_wait_ms: Option<&Bound<'_, PyAny>>,
-        max_lead_ms: Option<&Bound<'_, PyAny>>,
-        max_skew_ms: Option<&Bound<'_, PyAny>>,
-        window_ms: Option<&Bound<'_, PyAny>>,
-        lease_ms: Option<&Bound<'_, PyAny>>,
-        timeout_ms: Option<&Bound<'_, PyAny>>,
-        open_timeout_ms: Option<&Bound<'_, PyAny>>,
         clock: Option<&ManualClock>,
         _wait: bool,
+        options: Option<&Bound<'_, PyDict>>,
     ) -> Outcome<Self> {
-        let (layout, mut options) = (layout_or_text(layout)?, IdOptions::new());
-        set!(options, convert::unsigned => slot);
-        set!(options, first_and_last => slots);
+        let (layout, mut options) = (layout_or_text(layout)?, options::read::<IdOptions>(options)?);
+        if let Some(slot) = slot {
+            options = options.slot(convert::unsigned(slot)?);
+        }
+        if let Some(slots) = slots {
+            options = options.slots(first_and_last(slots)?);
+        }
         for (name, value) in
             convert::named_numbers(fields, usize::MAX, |n| Ok(convert::unsigned(n)?))?
         {
             options = options.field(&name, value);
         }
-        set!(options, convert::text => store, pool);
-        if let Some(policy) = on_rollback {
-            options = options.on_rollback(convert::text(policy)?.parse()?);
-        }
-        set!(options, amount => max_wait_ms, max_lead_ms, max_skew_ms, window_ms, lease_ms);
-        set!(options, amount => timeout_ms, open_timeout_ms);
         if let Some(clock) = clock {
             options = options.clock(clock.0.clone());
         }
         Opened::new(class.py(), Generator::ids(&layout, options)?, _wait).map(Self)
     }
 
-    /// The whole of `next`, for when its lock-free path gives nothing.
-    fn _next(&self, py: Python<'_>) -> Outcome<u64> {
-        self.try_next().map_or_else(|| self.0.next(py), Ok)
+    /// The next ID. It waits if this tick's sequence has run out.
+    fn next(&self, py: Python<'_>) -> Outcome<u64> {
+        self.0.0.try_next().map_or_else(|| self.0.next(py), Ok)
     }
 
     /// The next ID, as decimal text.
     fn next_text<'py>(&self, py: Python<'py>) -> Outcome<Bound<'py, PyString>> {
-        Ok(PyString::new(py, &flakeline::format_id(Id(self._next(py)?), Encoding::Decimal)))
+        Ok(PyString::new(py, &flakeline::format_id(Id(self.next(py)?), Encoding::Decimal)))
     }
 
     /// The next `count` IDs, at most 10,000,000: all of them, or an error and none.
@@ -162,23 +135,14 @@ pub struct SegmentGenerator(pub Opened);
 impl SegmentGenerator {
     /// Reserves the first block. No number is below `start`. `None` means the default.
     #[classmethod]
-    #[pyo3(signature = (
-        name, *, store=None, start=None, step=None, max_step=None, timeout_ms=None, _wait=true,
-    ))]
-    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
+    #[pyo3(signature = (name, *, _wait=true, **options), text_signature = "($cls, name, **options)")]
     fn open(
         class: &Bound<'_, PyType>,
         name: &Bound<'_, PyString>,
-        store: Option<&Bound<'_, PyString>>,
-        start: Option<&Bound<'_, PyAny>>,
-        step: Option<&Bound<'_, PyAny>>,
-        max_step: Option<&Bound<'_, PyAny>>,
-        timeout_ms: Option<&Bound<'_, PyAny>>,
         _wait: bool,
+        options: Option<&Bound<'_, PyDict>>,
     ) -> Outcome<Self> {
-        let (name, mut options) = (convert::text(name)?, SegmentOptions::new());
-        set!(options, convert::text => store);
-        set!(options, amount => start, step, max_step, timeout_ms);
+        let (name, options) = (convert::text(name)?, options::read::<SegmentOptions>(options)?);
         Opened::new(class.py(), Generator::segments(name, options)?, _wait).map(Self)
     }
 

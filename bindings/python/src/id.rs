@@ -8,11 +8,11 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyMapping, PyString};
 
-use crate::column::{Column, DecodedColumns, Room, Values};
+use crate::column::{Column, DecodedColumns, OutputBuffer, Values};
 use crate::convert::{self, Reduced};
 use crate::error::Outcome;
+use crate::input::{ChunkIds, InputColumn, Wanted, is_column};
 use crate::parts::Parts;
-use crate::rows::{IdRows, Input, Wanted, is_column};
 
 /// How an ID's bits are divided: a preset's name, or text such as
 /// `epoch=2025-01-01T00:00:00Z,tick=1ms,time:41,worker:10,sequence:12`.
@@ -50,7 +50,7 @@ impl Layout {
     /// `errors="null"`, which makes bad rows null and reports them.
     #[pyo3(signature = (ids, *, errors="raise"))]
     fn decode_many(&self, ids: &Bound<'_, PyAny>, errors: &str) -> Outcome<DecodedColumns> {
-        DecodedColumns::decode(ids.py(), &self.0, Input::new(ids, Wanted::Ids, errors)?)
+        DecodedColumns::decode(ids.py(), &self.0, InputColumn::new(ids, Wanted::Ids, errors)?)
     }
 
     /// A select list that decodes the column of this name in `postgres`, `duckdb` or `spark`.
@@ -74,6 +74,24 @@ impl Layout {
         Ok(ids.map(|ids| (ids.start().0, ids.end().0)))
     }
 
+    /// The time of the first tick, in Unix milliseconds.
+    #[getter]
+    fn epoch_ms(&self) -> i64 {
+        self.0.epoch().unix_ms()
+    }
+
+    /// How long one tick lasts.
+    #[getter]
+    fn tick_ms(&self) -> u32 {
+        self.0.tick_ms()
+    }
+
+    /// Each field as `(name, bits, shift)`, from the most significant, as a new list.
+    #[getter]
+    fn fields(&self) -> Vec<(&str, u32, u32)> {
+        self.0.fields().iter().map(|field| (field.name(), field.bits(), field.shift())).collect()
+    }
+
     /// How many slots and IDs the layout has, and how long it lasts.
     #[getter]
     fn capacity(slf: Py<Self>) -> Capacity {
@@ -91,6 +109,12 @@ impl Layout {
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py, (String,)> {
         Ok((py.get_type::<Self>().into_any(), (self.__str__(),)))
     }
+}
+
+/// The names of the preset layouts.
+#[pyfunction]
+pub fn presets() -> Vec<&'static str> {
+    flakeline::presets().map(|(name, _)| name).collect()
 }
 
 /// What a layout can hold.
@@ -187,13 +211,13 @@ pub fn shard(id: &Bound<'_, PyAny>, count: &Bound<'_, PyAny>, errors: &str) -> O
         }
         return Ok(flakeline::shard(convert::id(id)?, count()?)?.into_py_any(py)?);
     }
-    let (input, count) = (Input::new(id, Wanted::Ids, errors)?, count()?);
-    // A column with no rows has no piece in which the core could refuse the count.
+    let (input, count) = (InputColumn::new(id, Wanted::Ids, errors)?, count()?);
+    // A column with no rows has no chunk in which the core could refuse the count.
     flakeline::shard_many::<u64>(&[], count, &mut [], Rows::All)?;
-    let mut out = Room::new(input.expected)?;
-    let frame = input.ids(|ids, rows| match ids {
-        IdRows::Signed(ids) => flakeline::shard_many(&ids, count, out.grow(ids.len())?, rows),
-        IdRows::Unsigned(ids) => flakeline::shard_many(&ids, count, out.grow(ids.len())?, rows),
+    let mut out = OutputBuffer::new(input.expected)?;
+    let row_info = input.ids(|ids, rows| match ids {
+        ChunkIds::Signed(ids) => flakeline::shard_many(&ids, count, out.grow(ids.len())?, rows),
+        ChunkIds::Unsigned(ids) => flakeline::shard_many(&ids, count, out.grow(ids.len())?, rows),
     })?;
-    Ok(Column::new(Values::small(out), frame).into_py_any(py)?)
+    Ok(Column::new(Values::small(out), row_info).into_py_any(py)?)
 }

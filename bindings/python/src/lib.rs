@@ -10,12 +10,13 @@ mod error;
 mod generate;
 mod headers;
 mod id;
+mod input;
 mod memory;
+mod options;
 mod order;
 mod parts;
 mod poll;
-mod quick;
-mod rows;
+mod slots;
 mod stats;
 mod thread_exit;
 mod time;
@@ -36,19 +37,18 @@ fn run_command(py: Python<'_>, args: Vec<OsString>) -> u8 {
 /// The compiled part of Flakeline. Import its names from `flakeline`.
 #[pymodule]
 mod _native {
-    use pyo3::prelude::*;
-
     #[pymodule_export]
     use crate::{
         chain::{Stage, read_headers},
         clock::{HybridClock, HybridStamp, LamportClock, LamportStamp},
         column::{Column, DecodedColumns},
         generate::{IdGenerator, SegmentGenerator},
-        id::{Capacity, Layout, format_id, parse_id, shard},
+        id::{Capacity, Layout, format_id, parse_id, presets, shard},
         order::{Lifecycle, check_version, idempotency_key, partition},
         parts::{Guess, Parts, guess_layouts},
         poll::{PendingTake, poll_close},
         run_command,
+        slots::{SlotStatus, list_slots},
         stats::Stats,
         time::{
             ManualClock, format_timestamp, format_timestamps, parse_timestamp, parse_timestamps,
@@ -60,9 +60,4 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-    #[pymodule_init]
-    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
-        crate::quick::install(module)
-    }
 }

@@ -13,13 +13,6 @@ pub fn reserve<T>(items: &mut Vec<T>, more: usize) -> flakeline::Result<()> {
     items.try_reserve(more).map_err(|_| ErrorCode::OutOfMemory.into())
 }
 
-pub fn zeros<T: Copy + Default>(len: usize) -> flakeline::Result<Vec<T>> {
-    let mut items = Vec::new();
-    reserve(&mut items, len)?;
-    items.resize(len, T::default());
-    Ok(items)
-}
-
 #[inline]
 pub fn int(py: Python<'_>, value: i64) -> PyResult<Bound<'_, PyAny>> {
     // SAFETY: the call returns a new reference or sets an error.

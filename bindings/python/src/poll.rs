@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use flakeline::glue::Pending;
+use flakeline_bridge::generator::{Pending, take_buffer};
 use flakeline_core::generate::check_take;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
@@ -48,7 +48,8 @@ impl PendingTake {
     #[new]
     fn new(generator: AnyGenerator, count: &Bound<'_, PyAny>) -> Outcome<Self> {
         let left = check_take(amount(count)?)?;
-        let (batch, values) = (memory::zeros(left.min(BATCH))?, PyList::empty(count.py()).unbind());
+        let (batch, values) =
+            (take_buffer(left.min(BATCH) as u64)?, PyList::empty(count.py()).unbind());
         Ok(Self { generator, pending: Pending::default(), batch, left, values })
     }
 

@@ -6,10 +6,10 @@ use flakeline::{ErrorCode, Syntax, TimeSource};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
-use crate::column::{Column, Room, Texts, Values};
+use crate::column::{Column, OutputBuffer, Texts, Values};
 use crate::convert;
 use crate::error::Outcome;
-use crate::rows::{Input, TextRows, Wanted};
+use crate::input::{ChunkTexts, InputColumn, Wanted};
 
 fn syntax(strict: bool) -> Syntax {
     if strict { Syntax::Strict } else { Syntax::General }
@@ -34,11 +34,11 @@ pub fn parse_timestamp(text: &Bound<'_, PyAny>, strict: bool) -> Outcome<i64> {
 #[pyfunction]
 #[pyo3(signature = (times, *, errors="raise"))]
 pub fn format_timestamps(times: &Bound<'_, PyAny>, errors: &str) -> Outcome<Column> {
-    let input = Input::new(times, Wanted::Times, errors)?;
-    let mut out = Room::new(input.expected)?;
-    let frame = input
+    let input = InputColumn::new(times, Wanted::Times, errors)?;
+    let mut out = OutputBuffer::new(input.expected)?;
+    let row_info = input
         .times(|times, rows| flakeline::format_timestamps(times, out.grow(times.len())?, rows))?;
-    Ok(Column::new(Values::Texts(Texts::new(out)), frame))
+    Ok(Column::new(Values::Texts(Texts::new(out)), row_info))
 }
 
 /// `parse_timestamp` for a column or an iterable. Nulls stay null. The first bad row raises,
@@ -46,18 +46,18 @@ pub fn format_timestamps(times: &Bound<'_, PyAny>, errors: &str) -> Outcome<Colu
 #[pyfunction]
 #[pyo3(signature = (texts, *, strict=false, errors="raise"))]
 pub fn parse_timestamps(texts: &Bound<'_, PyAny>, strict: bool, errors: &str) -> Outcome<Column> {
-    let input = Input::new(texts, Wanted::Texts, errors)?;
-    let mut out = Room::new(input.expected)?;
+    let input = InputColumn::new(texts, Wanted::Texts, errors)?;
+    let mut out = OutputBuffer::new(input.expected)?;
     let syntax = syntax(strict);
-    let frame = input.texts(|texts, rows| match texts {
-        TextRows::Even(texts) => {
+    let row_info = input.texts(|texts, rows| match texts {
+        ChunkTexts::Even(texts) => {
             flakeline::parse_timestamps(texts, syntax, out.grow(texts.len())?, rows)
         }
-        TextRows::Any(texts) => {
+        ChunkTexts::Any(texts) => {
             flakeline::parse_timestamps(&texts, syntax, out.grow(texts.len())?, rows)
         }
     })?;
-    Ok(Column::new(Values::Instants(out.finish().into()), frame))
+    Ok(Column::new(Values::Instants(out.finish().into()), row_info))
 }
 
 /// A clock for tests, which moves only when told to.

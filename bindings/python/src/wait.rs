@@ -1,20 +1,15 @@
-//! Waiting on a generator without the GIL, and with an ear for signals.
+//! Waiting on a generator with the GIL released, so that Ctrl-C can interrupt it.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{process, thread};
 
-use flakeline::GenerateError;
-use flakeline::glue::{Generator, Pending};
-use flakeline_core::generate::check_take;
+use flakeline_bridge::generator::{Generator, Pending, SLICE, fill_for_a_slice, take_buffer};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
 use crate::error::{Failure, Outcome};
 use crate::memory;
-
-/// How long a wait goes on before Python's signal handlers get a turn.
-const SLICE: Duration = Duration::from_millis(20);
 
 /// An open generator of either kind.
 pub struct Opened(pub Generator);
@@ -43,7 +38,7 @@ impl Opened {
     }
 
     pub fn take<'py>(&self, py: Python<'py>, count: u64) -> Outcome<Bound<'py, PyList>> {
-        let mut values = memory::zeros(check_take(count)?)?;
+        let mut values = take_buffer(count)?;
         fill(py, &self.0, &mut values)?;
         // Generators issue nothing from 2^63 on.
         Ok(memory::list(py, values.len(), |at| memory::int(py, values[at] as i64))?)
@@ -83,22 +78,7 @@ fn fill(py: Python<'_>, generator: &Generator, out: &mut [u64]) -> Outcome<()> {
     Ok(())
 }
 
-fn fill_for_a_slice(
-    generator: &Generator,
-    pending: &mut Pending,
-    out: &mut [u64],
-) -> Result<bool, GenerateError> {
-    let start = Instant::now();
-    loop {
-        generator.wait(pending);
-        let full = generator.poll(pending, out)?;
-        if full || start.elapsed() >= SLICE {
-            return Ok(full);
-        }
-    }
-}
-
-/// Once in each process that leases, since every lease begins with a wait for the store.
+/// Registers the exit hook, once in each process. Every lease begins with a wait, which calls this.
 pub fn arrange_exit(py: Python<'_>) -> PyResult<()> {
     static ARRANGED_IN: AtomicU32 = AtomicU32::new(0);
     let pid = process::id();

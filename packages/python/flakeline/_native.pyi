@@ -13,6 +13,7 @@ from typing import (
     Self,
     SupportsIndex,
     TypeAlias,
+    TypedDict,
     TypeVar,
     final,
     overload,
@@ -41,6 +42,7 @@ __all__ = [
     "PendingTake",
     "SegmentGenerator",
     "Sent",
+    "SlotStatus",
     "Stage",
     "Stats",
     "Timing",
@@ -52,11 +54,13 @@ __all__ = [
     "format_timestamps",
     "guess_layouts",
     "idempotency_key",
+    "list_slots",
     "parse_id",
     "parse_timestamp",
     "parse_timestamps",
     "partition",
     "poll_close",
+    "presets",
     "read_headers",
     "run_command",
     "shard",
@@ -65,11 +69,18 @@ __all__ = [
 _T_co = TypeVar("_T_co", covariant=True)
 _Id: TypeAlias = SupportsIndex | str | Decimal
 _Instant: TypeAlias = SupportsIndex | _datetime
-_Encoding: TypeAlias = Literal["decimal", "hex", "crockford32", "base62", "shortcode"]
-_Dialect: TypeAlias = Literal["postgres", "duckdb", "spark"]
 _Errors: TypeAlias = Literal["raise", "null"]
 _Bytes: TypeAlias = str | bytes | bytearray | memoryview
 _Headers: TypeAlias = Iterable[tuple[str, _Bytes | None]] | Mapping[str, _Bytes | None] | None
+
+# generated: enums
+_Encoding: TypeAlias = Literal["decimal", "hex", "crockford32", "base62", "shortcode"]
+_Dialect: TypeAlias = Literal["postgres", "duckdb", "spark"]
+_Causality: TypeAlias = Literal["before", "after", "equal", "concurrent"]
+_OnRollback: TypeAlias = Literal["refuse", "hold", "switch"]
+_Verdict: TypeAlias = Literal["apply", "duplicate", "stale", "early", "illegal"]
+_Partitioner: TypeAlias = Literal["murmur2", "crc32", "fnv1a"]
+_ClaimVerdict: TypeAlias = Literal["first", "takeover", "running", "done", "mismatch"]
 _AnomalyCode: TypeAlias = Literal[
     "chain_missing",
     "header_missing",
@@ -83,7 +94,34 @@ _AnomalyCode: TypeAlias = Literal[
     "total_mismatch",
     "clock_invalid",
 ]
-_Verdict: TypeAlias = Literal["apply", "duplicate", "stale", "early", "illegal"]
+# end of generated
+
+# generated: options
+
+@type_check_only
+class _ClaimOptions(TypedDict, total=False):
+    store: str | None
+    """The store's URL. The default is the variable `FLAKELINE_STORE`; one of the two is needed."""
+    timeout_ms: SupportsIndex | None
+    """The limit on one connection attempt or request. The default is 3,000."""
+
+@type_check_only
+class _BeginOptions(TypedDict, total=False):
+    lease_ms: SupportsIndex | None
+    """How long the caller has to finish or extend, before another may take over. The default is
+    30,000."""
+    keep_ms: SupportsIndex | None
+    """How long the record is kept after it is finished or its lease ends. The default is
+    86,400,000."""
+
+@type_check_only
+class _LockOptions(TypedDict, total=False):
+    lease_ms: SupportsIndex | None
+    """How long the lock stays taken after its holder has gone silent. The default is 30,000."""
+    wait_ms: SupportsIndex | None
+    """How long to wait for another holder. The default is 0."""
+
+# end of generated
 
 @type_check_only
 class _ArrowArray(Protocol):
@@ -213,11 +251,26 @@ class Layout:
         """
 
     @property
+    def epoch_ms(self) -> int:
+        """The time of the first tick, in Unix milliseconds."""
+
+    @property
+    def tick_ms(self) -> int:
+        """How long one tick lasts."""
+
+    @property
+    def fields(self) -> list[tuple[str, int, int]]:
+        """Each field as `(name, bits, shift)`, from the most significant, as a new list."""
+
+    @property
     def capacity(self) -> Capacity:
         """How many slots and IDs the layout has, and how long it lasts."""
 
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
+
+def presets() -> list[str]:
+    """The names of the preset layouts."""
 
 @final
 class Capacity:
@@ -478,7 +531,7 @@ class VectorClock:
     def merge(self, other: VectorClock) -> VectorClock:
         """The clock that has seen everything either has."""
 
-    def compare(self, other: VectorClock) -> Literal["before", "after", "equal", "concurrent"]:
+    def compare(self, other: VectorClock) -> _Causality:
         """How this clock stands to `other`: `before`, `after`, `equal` or `concurrent`."""
 
     def __eq__(self, other: object, /) -> bool: ...
@@ -520,12 +573,13 @@ class IdGenerator:
         cls,
         layout: Layout | str,
         *,
-        slot: SupportsIndex | None = None,
         slots: tuple[SupportsIndex, SupportsIndex] | None = None,
         fields: Mapping[str, SupportsIndex] | None = None,
+        # generated: id_open
         store: str | None = None,
         pool: str | None = None,
-        on_rollback: Literal["refuse", "hold", "switch"] | None = None,
+        slot: SupportsIndex | None = None,
+        on_rollback: _OnRollback | None = None,
         max_wait_ms: SupportsIndex | None = None,
         max_lead_ms: SupportsIndex | None = None,
         max_skew_ms: SupportsIndex | None = None,
@@ -533,6 +587,7 @@ class IdGenerator:
         lease_ms: SupportsIndex | None = None,
         timeout_ms: SupportsIndex | None = None,
         open_timeout_ms: SupportsIndex | None = None,
+        # end of generated
         clock: ManualClock | None = None,
     ) -> Self:
         """Leases a slot, and waits until the clock is past its last holder's ceiling. One of
@@ -562,12 +617,13 @@ class IdGenerator:
         cls,
         layout: Layout | str,
         *,
-        slot: SupportsIndex | None = None,
         slots: tuple[SupportsIndex, SupportsIndex] | None = None,
         fields: Mapping[str, SupportsIndex] | None = None,
+        # generated: id_async
         store: str | None = None,
         pool: str | None = None,
-        on_rollback: Literal["refuse", "hold", "switch"] | None = None,
+        slot: SupportsIndex | None = None,
+        on_rollback: _OnRollback | None = None,
         max_wait_ms: SupportsIndex | None = None,
         max_lead_ms: SupportsIndex | None = None,
         max_skew_ms: SupportsIndex | None = None,
@@ -575,6 +631,7 @@ class IdGenerator:
         lease_ms: SupportsIndex | None = None,
         timeout_ms: SupportsIndex | None = None,
         open_timeout_ms: SupportsIndex | None = None,
+        # end of generated
         clock: ManualClock | None = None,
     ) -> _Opening[Self]:
         """`open`, without blocking the event loop. If cancelled, it gives its slot back."""
@@ -604,11 +661,13 @@ class SegmentGenerator:
         cls,
         name: str,
         *,
+        # generated: segment_open
         store: str | None = None,
         start: SupportsIndex | None = None,
         step: SupportsIndex | None = None,
         max_step: SupportsIndex | None = None,
         timeout_ms: SupportsIndex | None = None,
+        # end of generated
     ) -> Self:
         """Reserves the first block. No number is below `start`. `None` means the default."""
 
@@ -629,11 +688,13 @@ class SegmentGenerator:
         cls,
         name: str,
         *,
+        # generated: segment_async
         store: str | None = None,
         start: SupportsIndex | None = None,
         step: SupportsIndex | None = None,
         max_step: SupportsIndex | None = None,
         timeout_ms: SupportsIndex | None = None,
+        # end of generated
     ) -> _Opening[Self]:
         """`open`, without blocking the event loop. It can be cancelled."""
 
@@ -655,67 +716,98 @@ class SegmentGenerator:
 class Stats:
     """What a generator had done when `stats()` was called, since it was opened or since a fork."""
 
+    # generated: stats
     @property
     def issued(self) -> int:
         """Values taken, the gaps of failed calls included."""
-
     @property
     def rollbacks(self) -> int:
         """Times that the wall clock fell behind its highest reading."""
-
     @property
     def max_rollback_ms(self) -> int:
-        """The farthest that it fell behind."""
-
+        """The farthest that the clock fell behind."""
     @property
     def waited_ms(self) -> int:
         """Time that calls spent waiting for the clock or the store."""
-
     @property
     def sequence_peak(self) -> int:
         """The highest sequence issued."""
-
     @property
     def sequence_exhaustions(self) -> int:
         """Ticks whose sequence ran out while more was wanted."""
-
     @property
     def lease_renewals(self) -> int:
         """Renewals acknowledged; for segments, blocks reserved."""
-
     @property
     def lease_conflicts(self) -> int:
         """Times that a wanted slot was another's."""
-
     @property
     def lease_losses(self) -> int:
         """Times that the store had given this generator's slot to another."""
-
+    @property
+    def slot(self) -> int | None:
+        """The slot held now."""
     @property
     def renewal_failures(self) -> int:
         """Requests for a lease or a block that the store failed, in the background too."""
-
     @property
     def last_error(self) -> str | None:
-        """The code of the store's latest failure, or `None` once it answers again."""
-
+        """The code with which the latest request to the store failed. It is absent once one
+        succeeds."""
     @property
     def headroom_ms(self) -> int | None:
-        """How long IDs can still be issued without the store. `None` for segments."""
-
+        """Time left under the ceiling, for which IDs need no store: 0 with no slot, and absent for
+        segments."""
+    # end of generated
     @property
     def failures(self) -> dict[str, int]:
         """Failed calls, by code, as a new dict."""
-
-    @property
-    def slot(self) -> int | None:
-        """The slot held, if any."""
 
     def to_dict(self) -> dict[str, Any]:
         """The figures by name, as a new dict: every attribute but `last_error`, which is text."""
 
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
+
+@final
+class SlotStatus:
+    """One record of a pool."""
+
+    @property
+    def slot(self) -> int:
+        """The slot."""
+
+    @property
+    def clock_sequence(self) -> int:
+        """The `clock_sequence` value, or 0 if the layout has no such field."""
+
+    @property
+    def holder(self) -> str | None:
+        """The host and process that hold it, if any do."""
+
+    @property
+    def expires_at(self) -> int | None:
+        """When the lease runs out, in Unix milliseconds by the store's clock. A file's has no end."""
+
+    @property
+    def ceiling(self) -> int | None:
+        """No ID of this slot has a later time, in Unix milliseconds."""
+
+    @property
+    def damage(self) -> str | None:
+        """Why the record cannot be read, if it cannot. Generators leave such a slot alone."""
+
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+
+def list_slots(
+    layout: Layout | str,
+    *,
+    store: str | None = None,
+    pool: str | None = None,
+    timeout_ms: SupportsIndex | None = None,
+) -> list[SlotStatus]:
+    """Every slot that has been used in a store's pool, as `flakeline slots` shows them."""
 
 # Timing headers
 
@@ -908,9 +1000,7 @@ def idempotency_key(*parts: _Bytes | SupportsIndex) -> str:
     decimal text.
     """
 
-def partition(
-    key: _Bytes, count: SupportsIndex, partitioner: Literal["murmur2", "crc32", "fnv1a"]
-) -> int:
+def partition(key: _Bytes, count: SupportsIndex, partitioner: _Partitioner) -> int:
     """The partition that a producer puts `key` in, among `count`. The partitioner is `murmur2`
     (Java, kafka-python), `crc32` (confluent-kafka) or `fnv1a` (sarama).
     """

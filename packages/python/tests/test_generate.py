@@ -133,7 +133,7 @@ def test_stats_are_a_value(store):
     assert restored == stats != before
     assert hash(restored) == hash(stats)
     assert repr(stats).startswith("Stats(issued=3, rollbacks=1, ")
-    assert "failures={'clock_rollback': 1}, slot=7, headroom_ms=" in repr(stats)
+    assert "failures={'clock_rollback': 1}, last_error=None)" in repr(stats)
     assert (before.renewal_failures, before.headroom_ms > 0) == (0, True)
 
 

@@ -53,17 +53,18 @@ def test_opening_below_the_last_holders_ceiling(run):
     assert words == ["interrupted"]
 
 
-def test_opening_on_a_silent_server(run):
+def test_opening_and_listing_on_a_silent_server(run):
     words = run(
         INTERRUPTED,
         """
         silent = socket.create_server(("127.0.0.1", 0))
         url = f"redis://127.0.0.1:{silent.getsockname()[1]}"
         interrupted(lambda: IdGenerator.open("twitter", store=url, timeout_ms=HOUR))
+        interrupted(lambda: list_slots("twitter", store=url, timeout_ms=HOUR))
         os._exit(0)
         """,
     )
-    assert words == ["interrupted"]
+    assert words == ["interrupted", "interrupted"]
 
 
 def test_taking_and_closing_while_the_store_is_stuck(run):

@@ -1,6 +1,4 @@
-import inspect
 import json
-import pickle
 import signal
 import subprocess
 import sys
@@ -28,15 +26,6 @@ def test_columns_need_no_library():
     calls = "f.format_timestamps(f.Layout('twitter').decode_many(range(9)).unix_ms)"
     loaded = modules_after(f"import flakeline as f; {calls}.__arrow_c_array__()")
     assert not loaded & {"numpy", "pandas", "polars", "pyarrow"}
-
-
-def test_the_shortest_calls_are_ordinary_functions():
-    assert flakeline.format_timestamp(time=0) == "1970-01-01T00:00:00.000Z"
-    assert flakeline.Layout("mastodon").decode(id=1 << 16).unix_ms == 1
-    assert str(inspect.signature(flakeline.parse_timestamp)) == "(text, *, strict=False)"
-    assert str(inspect.signature(flakeline.Layout.decode)) == "(self, /, id)"
-    assert flakeline.format_timestamp.__doc__.startswith("Writes Unix milliseconds")
-    assert pickle.loads(pickle.dumps(flakeline.parse_timestamp)) is flakeline.parse_timestamp
 
 
 def test_decoded_parts_let_go_of_their_layout_and_class():
@@ -69,7 +58,7 @@ def test_an_interrupt_ends_the_command_while_it_reads(request):
     request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     with subprocess.Popen(DECODE, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         # Enough to overflow any output buffer, so that a first line shows that it has started.
-        process.stdin.write(b"1\n" * 2000)
+        process.stdin.write(b"175928847299117063\n" * 2000)
         process.stdin.flush()
         assert process.stdout.readline()
         process.send_signal(signal.SIGINT)

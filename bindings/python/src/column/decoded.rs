@@ -8,10 +8,10 @@ use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyCapsule, PyDict, PyList, PyTuple, PyType};
 use pyo3::{PyTraverseError, PyVisit};
 
-use super::{Column, Room, Values, export};
+use super::{Column, OutputBuffer, Values, export};
 use crate::convert::Reduced;
 use crate::error::{Outcome, arrow_failure};
-use crate::rows::{IdRows, Input};
+use crate::input::{ChunkIds, InputColumn};
 
 /// The columns that `Layout.decode_many` returns. polars, pyarrow and DuckDB take them as a table.
 #[pyclass(module = "flakeline", frozen)]
@@ -26,24 +26,24 @@ pub struct DecodedColumns {
 }
 
 /// A field's column while it is filled.
-enum Filling {
-    Small(Room<u32>),
+enum FieldBuffer {
+    Small(OutputBuffer<u32>),
     /// For a field of 32 bits, which a signed integer of that size cannot hold.
-    Wide(Room<i64>),
+    Wide(OutputBuffer<i64>),
 }
 
-impl Filling {
+impl FieldBuffer {
     fn new(field: Option<&Field>, len: usize) -> PyResult<Self> {
         Ok(match field.map(Field::bits) {
-            Some(u32::BITS) => Self::Wide(Room::new(len)?),
-            _ => Self::Small(Room::new(len)?),
+            Some(u32::BITS) => Self::Wide(OutputBuffer::new(len)?),
+            _ => Self::Small(OutputBuffer::new(len)?),
         })
     }
 
-    fn extend(&mut self, piece: &[u32]) -> flakeline::Result<()> {
+    fn extend(&mut self, chunk: &[u32]) -> flakeline::Result<()> {
         match self {
-            Self::Small(values) => values.extend_from_slice(piece),
-            Self::Wide(values) => values.extend(piece.iter().copied().map(i64::from)),
+            Self::Small(values) => values.extend_from_slice(chunk),
+            Self::Wide(values) => values.extend(chunk.iter().copied().map(i64::from)),
         }
     }
 
@@ -56,29 +56,29 @@ impl Filling {
 }
 
 impl DecodedColumns {
-    pub fn decode(py: Python<'_>, layout: &Layout, input: Input<'_>) -> Outcome<Self> {
+    pub fn decode(py: Python<'_>, layout: &Layout, input: InputColumn<'_>) -> Outcome<Self> {
         let len = input.expected;
-        let mut unix_ms = Room::new(len)?;
+        let mut unix_ms = OutputBuffer::new(len)?;
         let sequence = layout.fields().iter().find(|field| field.name() == "sequence");
-        let mut sequence = Filling::new(sequence, len)?;
-        let fields = layout.named_fields().map(|field| Filling::new(Some(field), len));
+        let mut sequence = FieldBuffer::new(sequence, len)?;
+        let fields = layout.named_fields().map(|field| FieldBuffer::new(Some(field), len));
         let mut fields = fields.collect::<PyResult<Vec<_>>>()?;
-        let mut piece = Vec::new();
-        let frame = input.ids(|ids, rows| {
-            piece.resize(ids.len() * (1 + fields.len()), 0);
-            let (first, others) = piece.split_at_mut(ids.len());
+        let mut scratch = Vec::new();
+        let row_info = input.ids(|ids, rows| {
+            scratch.resize(ids.len() * (1 + fields.len()), 0);
+            let (first, others) = scratch.split_at_mut(ids.len());
             let unix_ms = unix_ms.grow(ids.len())?;
             let out = Columns { unix_ms, sequence: first, fields: others };
             match &ids {
-                IdRows::Signed(ids) => layout.decode_many(ids, out, rows),
-                IdRows::Unsigned(ids) => layout.decode_many(ids, out, rows),
+                ChunkIds::Signed(ids) => layout.decode_many(ids, out, rows),
+                ChunkIds::Unsigned(ids) => layout.decode_many(ids, out, rows),
             }?;
             for (index, column) in once(&mut sequence).chain(&mut fields).enumerate() {
-                column.extend(&piece[index * ids.len()..][..ids.len()])?;
+                column.extend(&scratch[index * ids.len()..][..ids.len()])?;
             }
             Ok(())
         })?;
-        let column = |values| Py::new(py, Column::new(values, frame.clone()));
+        let column = |values| Py::new(py, Column::new(values, row_info.clone()));
         let named = (layout.named_fields().zip(fields))
             .map(|(field, values)| Ok((field.name().to_owned(), column(values.finish())?)));
         Ok(Self {
@@ -90,7 +90,7 @@ impl DecodedColumns {
 
     /// The table's columns, named as those of `Layout.sql` are.
     fn table(&self) -> Vec<(String, Column)> {
-        let Column { values: times, frame, .. } = self.unix_ms.get();
+        let Column { values: times, row_info, .. } = self.unix_ms.get();
         let instants = match times {
             Values::Int64(unix_ms) => Values::Instants(unix_ms.clone()),
             other => other.clone(),
@@ -105,13 +105,16 @@ impl DecodedColumns {
             let name = if taken { format!("fields.{name}") } else { name.clone() };
             table.push((name, column.get().values.clone()));
         }
-        table.into_iter().map(|(name, values)| (name, Column::new(values, frame.clone()))).collect()
+        table
+            .into_iter()
+            .map(|(name, values)| (name, Column::new(values, row_info.clone())))
+            .collect()
     }
 
     fn batch(&self) -> PyResult<RecordBatch> {
         // Every column may hold nulls, so that the schema depends on the layout alone.
         let columns = self.table().into_iter().map(|(name, column)| {
-            Ok((name, column.values.to_arrow(column.frame.nulls.clone())?, true))
+            Ok((name, column.values.to_arrow(column.row_info.nulls.clone())?, true))
         });
         RecordBatch::try_from_iter_with_nullable(columns.collect::<PyResult<Vec<_>>>()?)
             .map_err(arrow_failure)

@@ -47,7 +47,7 @@ pub unsafe fn buffer(
     // numpy's int64 is the first C type of that size, and it tells `long` from `long long`.
     let int64 = if size_of::<std::ffi::c_long>() == 8 { c"l" } else { c"q" };
     let (bytes, format, width): (_, &CStr, isize) = match &column.values {
-        _ if column.frame.nulls.is_some() => {
+        _ if column.row_info.nulls.is_some() => {
             return Err(PyBufferError::new_err("a column with nulls has no buffer"));
         }
         Values::Int32(values) => (values.inner(), c"i", 4),

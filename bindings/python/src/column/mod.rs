@@ -2,8 +2,8 @@
 
 mod decoded;
 mod export;
-mod frame;
-mod room;
+mod output_buffer;
+mod row_info;
 mod values;
 
 use std::ffi::c_int;
@@ -17,9 +17,9 @@ use pyo3::types::{PyByteArray, PyBytes, PyDate, PyList, PySlice, PyString, PyTup
 use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit, ffi};
 
 pub use self::decoded::DecodedColumns;
-pub use self::frame::Frame;
-use self::room::Entry;
-pub use self::room::Room;
+use self::output_buffer::Entry;
+pub use self::output_buffer::OutputBuffer;
+pub use self::row_info::RowInfo;
 pub use self::values::{Texts, Values};
 use crate::convert::Reduced;
 use crate::error::{self, Outcome};
@@ -35,19 +35,19 @@ pub struct Column {
     values: Values,
     /// Kept so that a buffer's shape can point at it.
     len: isize,
-    pub frame: Arc<Frame>,
+    pub row_info: Arc<RowInfo>,
     /// Made when it is first read.
     errors: OnceLock<Py<PyList>>,
 }
 
 impl Column {
-    pub fn new(values: Values, frame: Arc<Frame>) -> Self {
-        Self { len: values.len() as isize, values, frame, errors: OnceLock::new() }
+    pub fn new(values: Values, row_info: Arc<RowInfo>) -> Self {
+        Self { len: values.len() as isize, values, row_info, errors: OnceLock::new() }
     }
 
     fn row<'py>(&self, py: Python<'py>, row: usize) -> PyResult<Bound<'py, PyAny>> {
         match &self.values {
-            _ if self.frame.is_null(row) => Ok(py.None().into_bound(py)),
+            _ if self.row_info.is_null(row) => Ok(py.None().into_bound(py)),
             Values::Int32(values) => memory::int(py, values[row].into()),
             Values::Int64(values) | Values::Instants(values) => memory::int(py, values[row]),
             Values::Texts(texts) => Ok(PyString::from_bytes(py, &texts.rows()[row])?.into_any()),
@@ -68,14 +68,14 @@ impl Column {
 
     /// The rows as a new pandas Series of a nullable type, with the input's index if it had one.
     fn to_pandas<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
-        let (py, Self { values, frame, .. }) = (slf.py(), slf.get());
+        let (py, Self { values, row_info, .. }) = (slf.py(), slf.get());
         let missing = PyByteArray::new_with(py, values.len(), |missing| {
-            let present = frame.nulls.iter().flatten();
+            let present = row_info.nulls.iter().flatten();
             missing.iter_mut().zip(present).for_each(|(flag, present)| *flag = u8::from(!present));
             Ok(())
         })?;
         let unmasked = Self::new(values.clone(), Arc::default());
-        let parts = (slf, values.name(), unmasked, missing, frame.index(py));
+        let parts = (slf, values.name(), unmasked, missing, row_info.index(py));
         py.import("flakeline._frames")?.call_method1("series", parts)
     }
 
@@ -87,7 +87,7 @@ impl Column {
         }
         // Outside the lock, because the exceptions' constructor may let another thread in.
         let (classes, errors) = (error::classes(py)?, PyList::empty(py));
-        for refused in &self.frame.refused {
+        for refused in &self.row_info.refused {
             errors.append(error::exception(&classes, *refused, &refused.to_string())?)?;
         }
         Ok(self.errors.get_or_init(|| errors.unbind()).bind(py).clone())
@@ -106,7 +106,7 @@ impl Column {
         requested_schema: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<export::Capsules<'py>> {
         let _ = requested_schema;
-        export::array(py, &py.detach(|| self.values.to_arrow(self.frame.nulls.clone()))?)
+        export::array(py, &py.detach(|| self.values.to_arrow(self.row_info.nulls.clone()))?)
     }
 
     #[allow(unsafe_code)]
@@ -190,7 +190,7 @@ impl Column {
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py, Bound<'py, PyTuple>> {
         let rows = self.to_list(py)?.as_sequence().to_tuple()?;
-        let args = (self.values.name(), rows, self.errors(py)?, self.frame.index(py));
+        let args = (self.values.name(), rows, self.errors(py)?, self.row_info.index(py));
         Ok((py.get_type::<Self>().getattr("_restore")?, args.into_pyobject(py)?))
     }
 
@@ -213,8 +213,8 @@ impl Column {
         };
         let nulls: NullBuffer = rows.iter().map(|row| !row.is_none()).collect();
         let nulls = Some(nulls).filter(|nulls| nulls.null_count() > 0);
-        let frame = Arc::new(Frame { nulls, refused: Vec::new(), index });
-        Ok(Self { errors: errors.into(), ..Self::new(values, frame) })
+        let row_info = Arc::new(RowInfo { nulls, refused: Vec::new(), index });
+        Ok(Self { errors: errors.into(), ..Self::new(values, row_info) })
     }
 }
 
@@ -230,14 +230,14 @@ fn is_scalar(value: &Bound<'_, PyAny>) -> PyResult<bool> {
 fn fill<T: Entry>(
     rows: &Bound<'_, PyTuple>,
     convert: impl Fn(&Bound<'_, PyAny>) -> PyResult<T>,
-) -> Outcome<Room<T>> {
-    let mut room = Room::new(rows.len())?;
-    for (entry, row) in room.grow(rows.len())?.iter_mut().zip(rows) {
+) -> Outcome<OutputBuffer<T>> {
+    let mut out = OutputBuffer::new(rows.len())?;
+    for (entry, row) in out.grow(rows.len())?.iter_mut().zip(rows) {
         if !row.is_none() {
             *entry = convert(&row)?;
         }
     }
-    Ok(room)
+    Ok(out)
 }
 
 #[pyclass(module = "flakeline", frozen)]

@@ -8,7 +8,7 @@ use arrow_array::{ArrayRef, GenericByteArray, Int32Array, Int64Array, TimestampM
 use arrow_buffer::{ArrowNativeType, Buffer, NullBuffer, OffsetBuffer, ScalarBuffer};
 use pyo3::prelude::*;
 
-use super::room::{Entry, Room};
+use super::output_buffer::{Entry, OutputBuffer};
 use crate::error::Failure;
 
 /// One entry for each row. That of a null row means nothing.
@@ -25,7 +25,7 @@ pub enum Values {
 
 impl Values {
     /// For values below 2^31.
-    pub fn small(values: Room<u32>) -> Self {
+    pub fn small(values: OutputBuffer<u32>) -> Self {
         Self::Int32(values.finish().into())
     }
 
@@ -71,7 +71,7 @@ impl Texts {
     pub const WIDTH: usize = 24;
 
     /// The rows must be ASCII, null ones too, since Arrow's consumers trust text to be valid.
-    pub fn new(rows: Room<[u8; Self::WIDTH]>) -> Self {
+    pub fn new(rows: OutputBuffer<[u8; Self::WIDTH]>) -> Self {
         Self(rows.finish())
     }
 
@@ -84,7 +84,7 @@ impl Texts {
         nulls: Option<NullBuffer>,
     ) -> PyResult<ArrayRef> {
         let ends = 0..self.rows().len() + 1;
-        let mut offsets = Room::new(ends.len())?;
+        let mut offsets = OutputBuffer::new(ends.len())?;
         offsets
             .extend(ends.map(|row| T::Offset::usize_as(row * Self::WIDTH)))
             .map_err(Failure::from)?;

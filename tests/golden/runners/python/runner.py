@@ -66,6 +66,11 @@ def layout(a):
     }
 
 
+def layout_fields(a):
+    parsed = Layout(a["layout"])
+    return {"epoch_ms": parsed.epoch_ms, "tick_ms": parsed.tick_ms, "fields": parsed.fields}
+
+
 def bounds(a):
     ids = Layout(a["layout"]).bounds(a["start"], a["end"], unsigned=a["unsigned"])
     return ids and [str(id) for id in ids]
@@ -153,6 +158,18 @@ def hybrid(a):
     return clock_script(a["steps"], clock, HybridStamp, wall)
 
 
+def list_slots(step):
+    return [
+        {
+            "slot": each.slot,
+            "clock_sequence": each.clock_sequence,
+            "held": each.holder is not None,
+            "ceiling": None if each.ceiling is None else flakeline.format_timestamp(each.ceiling),
+        }
+        for each in flakeline.list_slots(step["layout"], **step["options"])
+    ]
+
+
 def generate(a):
     wall, generators, stack = ManualClock(a["unix_ms"]), {}, ExitStack()
 
@@ -184,6 +201,7 @@ def generate(a):
             next_text=lambda step: generators[step["on"]].next_text(),
             take=take,
             stats=stats,
+            list_slots=list_slots,
             close=lambda step: generators[step["on"]].close(),
         )
 
@@ -231,6 +249,8 @@ def check_version(a):
 
 OPERATIONS = {
     "layout": layout,
+    "layout_fields": layout_fields,
+    "presets": lambda a: flakeline.presets(),
     "decode": lambda a: Layout(a["layout"]).decode(native(a["id"])).to_dict(),
     "compose": lambda a: str(Layout(a["layout"]).compose(a["unix_ms"], a["sequence"], a["fields"])),
     "bounds": bounds,

@@ -1,14 +1,14 @@
 //! Reading a column from Python, and running one of the core's column calls on it.
 //!
-//! The core gets a piece of the column at a time. Rows that it cannot read where they lie are
-//! converted for that piece alone, so no column is ever copied whole.
+//! The core gets a chunk of the column at a time. Rows that it cannot read where they lie are
+//! converted for that chunk alone, so no column is ever copied whole.
 
 mod arrow;
 mod buffer;
 mod chunk;
 mod kind;
 mod nulls;
-mod piece;
+mod packed;
 
 use std::sync::Arc;
 
@@ -19,33 +19,33 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyByteArray, PyBytes, PyIterator, PyList, PyString, PyTuple};
 
 use self::buffer::SharedColumn;
-use self::chunk::Chunk;
+use self::chunk::{Chunk, RowStatus};
+pub use self::chunk::{ChunkIds, ChunkTexts};
 pub use self::kind::Wanted;
 use self::kind::{Kind, Unit};
-use self::nulls::NullRows;
-pub use self::piece::{IdRows, TextRows};
-use self::piece::{Marks, Piece};
-use crate::column::{Column, Frame};
+use self::nulls::NullsBuilder;
+use self::packed::PackedArray;
+use crate::column::{Column, RowInfo};
 use crate::error::{Failure, Outcome, wrong_type};
 use crate::memory;
 
-/// The most rows in a piece. Their input and output fit the processor's nearest caches.
-const PIECE: usize = 1024;
+/// The most rows in a chunk. Their input and output stay in the processor's cache.
+const CHUNK_ROWS: usize = 4096;
 
 const ARROW_ARRAY: &str = "__arrow_c_array__";
 const ARROW_STREAM: &str = "__arrow_c_stream__";
 
 enum Source<'py> {
     /// Arrow's immutable memory, which is read with the GIL released.
-    Packed(Vec<Chunk>, Unit),
-    /// A buffer, which is copied a piece at a time with the GIL released.
+    Packed(Vec<PackedArray>, Unit),
+    /// A buffer, which is copied a chunk at a time with the GIL released.
     Shared(SharedColumn, Unit),
     /// In an array of objects, numpy and pandas write a blank as NaN.
     Objects { items: Bound<'py, PyIterator>, nan_is_null: bool },
 }
 
 /// A column on its way to the core.
-pub struct Input<'py> {
+pub struct InputColumn<'py> {
     py: Python<'py>,
     source: Source<'py>,
     /// How many rows to make room for. An iterator may give more or fewer.
@@ -54,7 +54,7 @@ pub struct Input<'py> {
     index: Option<Py<PyAny>>,
 }
 
-impl<'py> Input<'py> {
+impl<'py> InputColumn<'py> {
     /// Refuses a column whose type cannot hold what is `wanted`. `errors` is `"raise"` or `"null"`.
     pub fn new(column: &Bound<'py, PyAny>, wanted: Wanted, errors: &str) -> Outcome<Self> {
         let null_bad_rows = match errors {
@@ -68,8 +68,8 @@ impl<'py> Input<'py> {
         let (py, plain) = (column.py(), Plain::of(column)?);
         let (expected, source) = if let Some((shared, unit)) = buffer::read(&plain, wanted)? {
             (shared.len(), Source::Shared(shared, unit))
-        } else if let Some((chunks, unit)) = arrow::read(&plain.values, wanted)? {
-            (chunks.iter().map(|chunk| chunk.len).sum(), Source::Packed(chunks, unit))
+        } else if let Some((arrays, unit)) = arrow::read(&plain.values, wanted)? {
+            (arrays.iter().map(|array| array.len).sum(), Source::Packed(arrays, unit))
         } else {
             let items = plain.values.try_iter()?;
             let nan_is_null = plain.values.hasattr(intern!(py, "dtype"))?;
@@ -78,83 +78,86 @@ impl<'py> Input<'py> {
         Ok(Self { py, source, expected, null_bad_rows, index: plain.index })
     }
 
-    /// Gives `call` each piece as IDs.
-    pub fn ids(self, mut call: impl FnMut(IdRows, Rows<'_>) -> Done + Send) -> Outcome<Arc<Frame>> {
-        self.run(&mut |piece, marks| {
-            let ids = piece.ids(marks);
-            marks.call(|rows| call(ids, rows))
+    /// Gives `call` each chunk as IDs.
+    pub fn ids(
+        self,
+        mut call: impl FnMut(ChunkIds, Rows<'_>) -> Done + Send,
+    ) -> Outcome<Arc<RowInfo>> {
+        self.run(&mut |chunk, status| {
+            let ids = chunk.ids(status);
+            status.call(|rows| call(ids, rows))
         })
     }
 
-    /// Gives `call` each piece as Unix milliseconds.
+    /// Gives `call` each chunk as Unix milliseconds.
     pub fn times(
         self,
         mut call: impl FnMut(&[i64], Rows<'_>) -> Done + Send,
-    ) -> Outcome<Arc<Frame>> {
-        self.run(&mut |piece, marks| {
-            let times = piece.times(marks);
-            marks.call(|rows| call(&times, rows))
+    ) -> Outcome<Arc<RowInfo>> {
+        self.run(&mut |chunk, status| {
+            let times = chunk.times(status);
+            status.call(|rows| call(&times, rows))
         })
     }
 
-    /// Gives `call` each piece as text.
+    /// Gives `call` each chunk as text.
     pub fn texts(
         self,
-        mut call: impl FnMut(TextRows<'_>, Rows<'_>) -> Done + Send,
-    ) -> Outcome<Arc<Frame>> {
-        self.run(&mut |piece, marks| {
+        mut call: impl FnMut(ChunkTexts<'_>, Rows<'_>) -> Done + Send,
+    ) -> Outcome<Arc<RowInfo>> {
+        self.run(&mut |chunk, status| {
             let mut spare = Vec::new();
-            let texts = piece.texts(marks, &mut spare);
-            marks.call(|rows| call(texts, rows))
+            let texts = chunk.texts(status, &mut spare);
+            status.call(|rows| call(texts, rows))
         })
     }
 
     fn run(
         self,
-        call: &mut (dyn FnMut(Piece<'_, '_>, &mut Marks) -> Done + Send),
-    ) -> Outcome<Arc<Frame>> {
-        let mut nulls = NullRows::default();
-        let (mut marks, mut refused) = (Marks::default(), Vec::<Error>::new());
+        call: &mut (dyn FnMut(Chunk<'_, '_>, &mut RowStatus) -> Done + Send),
+    ) -> Outcome<Arc<RowInfo>> {
+        let mut nulls = NullsBuilder::default();
+        let (mut status, mut refused) = (RowStatus::default(), Vec::<Error>::new());
         let null_bad_rows = self.null_bad_rows;
-        let mut step = |piece: Piece<'_, '_>| -> Outcome<()> {
-            marks.start(nulls.len, piece.len());
-            call(piece, &mut marks)?;
+        let mut step = |chunk: Chunk<'_, '_>| -> Outcome<()> {
+            status.start(nulls.len, chunk.len());
+            call(chunk, &mut status)?;
             // The first bad row wins, whether the glue or the core refused it.
-            marks.refused.sort_by_key(Error::row);
-            if let Some(&first) = marks.refused.first().filter(|_| !null_bad_rows) {
+            status.refused.sort_by_key(Error::row);
+            if let Some(&first) = status.refused.first().filter(|_| !null_bad_rows) {
                 return Err(first.into());
             }
-            memory::reserve(&mut refused, marks.refused.len())?;
-            refused.append(&mut marks.refused);
-            nulls.append(&marks.present)?;
-            marks.stopped.take().map_or(Ok(()), |error| Err(error.into()))
+            memory::reserve(&mut refused, status.refused.len())?;
+            refused.append(&mut status.refused);
+            nulls.append(&status.present)?;
+            status.stopped.take().map_or(Ok(()), |error| Err(error.into()))
         };
         match self.source {
-            Source::Packed(chunks, unit) => self.py.detach(|| {
-                chunks.iter().try_for_each(|chunk| {
-                    (0..chunk.len).step_by(PIECE).try_for_each(|start| {
-                        step(Piece::Packed(chunk, start..chunk.len.min(start + PIECE), unit))
+            Source::Packed(arrays, unit) => self.py.detach(|| {
+                arrays.iter().try_for_each(|array| {
+                    (0..array.len).step_by(CHUNK_ROWS).try_for_each(|start| {
+                        step(Chunk::Packed(array, start..array.len.min(start + CHUNK_ROWS), unit))
                     })
                 })
             })?,
             Source::Shared(column, unit) => self.py.detach(|| {
-                (0..column.len()).step_by(PIECE).try_for_each(|start| {
-                    let chunk = column.copy(start..column.len().min(start + PIECE))?;
-                    step(Piece::Packed(&chunk, 0..chunk.len, unit))
+                (0..column.len()).step_by(CHUNK_ROWS).try_for_each(|start| {
+                    let array = column.copy(start..column.len().min(start + CHUNK_ROWS))?;
+                    step(Chunk::Packed(&array, 0..array.len, unit))
                 })
             })?,
             Source::Objects { mut items, nan_is_null } => loop {
-                let mut objects = Vec::with_capacity(self.expected.min(PIECE));
-                let mut next = items.by_ref().take(PIECE);
+                let mut objects = Vec::with_capacity(self.expected.min(CHUNK_ROWS));
+                let mut next = items.by_ref().take(CHUNK_ROWS);
                 let read = next.try_for_each(|item| item.map(|item| objects.push(item)));
-                step(Piece::Objects { objects: &objects, nan_is_null })?;
+                step(Chunk::Objects { objects: &objects, nan_is_null })?;
                 read.and_then(|()| self.py.check_signals()).map_err(Failure::Python)?;
-                if objects.len() < PIECE {
+                if objects.len() < CHUNK_ROWS {
                     break;
                 }
             },
         }
-        Ok(Arc::new(Frame { nulls: nulls.finish()?, refused, index: self.index }))
+        Ok(Arc::new(RowInfo { nulls: nulls.finish()?, refused, index: self.index }))
     }
 }
 
@@ -177,7 +180,7 @@ impl<'py> Plain<'py> {
         let py = column.py();
         let is_builtin = column.is_instance_of::<PyList>() || column.is_instance_of::<PyTuple>();
         let index = match column.cast::<Column>() {
-            Ok(ours) => ours.get().frame.index(py),
+            Ok(ours) => ours.get().row_info.index(py),
             Err(_) if is_builtin => None,
             Err(_) => {
                 return UNWRAP

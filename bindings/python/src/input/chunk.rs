@@ -1,30 +1,31 @@
-//! A piece of a column, as the values that the core takes.
+//! A chunk of a column, as the values that the core takes.
 
 use std::ops::Range;
 
 use arrow_buffer::ScalarBuffer;
 use flakeline::{Encoding, Error, ErrorCode, Rows};
+use flakeline_bridge::column;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyFloat;
 
-use super::chunk::{Cells, Chunk, Picks};
 use super::kind::Unit;
+use super::packed::{Cells, PackedArray, Picks};
 use crate::convert;
 use crate::error::{Failure, Outcome};
 
-/// What is known of a piece's rows beside their values.
+/// What is known of a chunk's rows beside their values.
 #[derive(Default)]
-pub struct Marks {
-    /// The column's row at which the piece starts.
+pub struct RowStatus {
+    /// The column's row at which the chunk starts.
     first: usize,
     pub present: Vec<bool>,
     pub refused: Vec<Error>,
-    /// What ended the piece early. It waits, because the core may refuse an earlier row.
+    /// What ended the chunk early. It waits, because the core may refuse an earlier row.
     pub stopped: Option<PyErr>,
 }
 
-impl Marks {
+impl RowStatus {
     pub fn start(&mut self, first: usize, len: usize) {
         self.first = first;
         self.present.clear();
@@ -47,22 +48,21 @@ impl Marks {
         })
     }
 
-    /// Runs one of the core's calls on the piece, and notes what it refuses.
+    /// Runs one of the core's calls on the chunk, and notes what it refuses.
     pub fn call(&mut self, call: impl FnOnce(Rows<'_>) -> super::Done) -> super::Done {
         let Self { first, present, refused, .. } = self;
-        let report =
-            &mut |error: Error| refused.push(error.in_row(*first + error.row().unwrap_or(0)));
-        call(Rows::NullBad { present, report })
+        let report = &mut |error| refused.push(error);
+        column::Chunk { first_row: *first, present, on_bad_row: Some(report) }.run(|_| None, call)
     }
 }
 
-/// A piece's IDs. The core refuses the negative ones.
-pub enum IdRows {
+/// A chunk's IDs. The core refuses the negative ones.
+pub enum ChunkIds {
     Signed(ScalarBuffer<i64>),
     Unsigned(ScalarBuffer<u64>),
 }
 
-impl IdRows {
+impl ChunkIds {
     pub fn len(&self) -> usize {
         match self {
             Self::Signed(ids) => ids.len(),
@@ -71,20 +71,20 @@ impl IdRows {
     }
 }
 
-/// A piece's text.
-pub enum TextRows<'a> {
+/// A chunk's text.
+pub enum ChunkTexts<'a> {
     /// All of a canonical timestamp's length, where they lie.
     Even(&'a [[u8; 24]]),
     Any(Vec<&'a [u8]>),
 }
 
 /// Its type has passed `Wanted::check`, so cells of another type than a call reads are nulls.
-pub enum Piece<'a, 'py> {
-    Packed(&'a Chunk, Range<usize>, Unit),
+pub enum Chunk<'a, 'py> {
+    Packed(&'a PackedArray, Range<usize>, Unit),
     Objects { objects: &'a [Bound<'py, PyAny>], nan_is_null: bool },
 }
 
-impl<'a> Piece<'a, '_> {
+impl<'a> Chunk<'a, '_> {
     pub fn len(&self) -> usize {
         match self {
             Self::Packed(_, rows, _) => rows.len(),
@@ -92,52 +92,53 @@ impl<'a> Piece<'a, '_> {
         }
     }
 
-    pub fn ids(self, marks: &mut Marks) -> IdRows {
+    pub fn ids(self, status: &mut RowStatus) -> ChunkIds {
         let (cells, rows) = match self {
-            Self::Packed(chunk, rows, _) => chunk.resolve(Picks::Range(rows), &mut marks.present),
+            Self::Packed(array, rows, _) => array.resolve(Picks::Range(rows), &mut status.present),
             Self::Objects { objects, nan_is_null } => {
-                let ids = each(objects, nan_is_null, marks, |id| Ok(convert::id(id)?.0));
-                return IdRows::Unsigned(ids.into());
+                let ids = each(objects, nan_is_null, status, |id| Ok(convert::id(id)?.0));
+                return ChunkIds::Unsigned(ids.into());
             }
         };
-        IdRows::Unsigned(match cells {
+        ChunkIds::Unsigned(match cells {
             Cells::Integers(ints) => match ints.words::<u64>(&rows) {
-                Some(ids) if ints.signed => return IdRows::Signed(ids.into_inner().into()),
+                Some(ids) if ints.signed => return ChunkIds::Signed(ids.into_inner().into()),
                 Some(ids) => ids,
-                None => ints.map(&rows, |at, int| marks.id(at, convert::integer_id(int))).into(),
+                None => ints.map(&rows, |at, int| status.id(at, convert::integer_id(int))).into(),
             },
             Cells::Texts(texts) => {
                 let mut spare = Vec::new();
-                let texts = texts.bytes(&rows, &mut spare, |at, error| marks.refuse(at, error));
-                let parse = |(at, text)| marks.id(at, flakeline::parse_id(text, Encoding::Decimal));
+                let texts = texts.bytes(&rows, &mut spare, |at, error| status.refuse(at, error));
+                let parse =
+                    |(at, text)| status.id(at, flakeline::parse_id(text, Encoding::Decimal));
                 texts.into_iter().enumerate().map(parse).collect()
             }
             Cells::DecimalTexts(texts) => {
                 let mut spare = Vec::new();
-                let texts = texts.bytes(&rows, &mut spare, |at, error| marks.refuse(at, error));
-                let parse = |(at, text)| marks.id(at, convert::whole_id(text));
+                let texts = texts.bytes(&rows, &mut spare, |at, error| status.refuse(at, error));
+                let parse = |(at, text)| status.id(at, convert::whole_id(text));
                 texts.into_iter().enumerate().map(parse).collect()
             }
             Cells::Decimals(ints, places) => {
                 let id =
                     |int: Option<_>| convert::integer_id(int.ok_or(ErrorCode::IdLostPrecision)?);
                 let ints = ints.whole(&rows, *places).into_iter();
-                ints.enumerate().map(|(at, int)| marks.id(at, id(int))).collect()
+                ints.enumerate().map(|(at, int)| status.id(at, id(int))).collect()
             }
-            _ => vec![0; marks.present.len()].into(),
+            _ => vec![0; status.present.len()].into(),
         })
     }
 
-    pub fn times(self, marks: &mut Marks) -> ScalarBuffer<i64> {
+    pub fn times(self, status: &mut RowStatus) -> ScalarBuffer<i64> {
         let ((cells, rows), unit) = match self {
-            Self::Packed(chunk, rows, unit) => {
-                (chunk.resolve(Picks::Range(rows), &mut marks.present), unit)
+            Self::Packed(array, rows, unit) => {
+                (array.resolve(Picks::Range(rows), &mut status.present), unit)
             }
             Self::Objects { objects, nan_is_null } => {
-                return each(objects, nan_is_null, marks, convert::unix_ms).into();
+                return each(objects, nan_is_null, status, convert::unix_ms).into();
             }
         };
-        let Cells::Integers(ints) = cells else { return vec![0; marks.present.len()].into() };
+        let Cells::Integers(ints) = cells else { return vec![0; status.present.len()].into() };
         match ints.words::<i64>(&rows).filter(|_| ints.signed) {
             Some(times) if unit == Unit::MS => times,
             Some(times) => times.iter().map(|&steps| unit.to_ms(steps.into())).collect(),
@@ -145,19 +146,21 @@ impl<'a> Piece<'a, '_> {
         }
     }
 
-    pub fn texts(self, marks: &mut Marks, spare: &'a mut Vec<u8>) -> TextRows<'a> {
+    pub fn texts(self, status: &mut RowStatus, spare: &'a mut Vec<u8>) -> ChunkTexts<'a> {
         let (cells, rows) = match self {
-            Self::Packed(chunk, rows, _) => chunk.resolve(Picks::Range(rows), &mut marks.present),
+            Self::Packed(array, rows, _) => array.resolve(Picks::Range(rows), &mut status.present),
             Self::Objects { objects, nan_is_null } => {
-                return TextRows::Any(each(objects, nan_is_null, marks, convert::text_or_bytes));
+                return ChunkTexts::Any(each(objects, nan_is_null, status, convert::text_or_bytes));
             }
         };
         let Cells::Texts(texts) = cells else {
-            return TextRows::Any(vec![&[]; marks.present.len()]);
+            return ChunkTexts::Any(vec![&[]; status.present.len()]);
         };
         match texts.even(&rows) {
-            Some(texts) => TextRows::Even(texts),
-            None => TextRows::Any(texts.bytes(&rows, spare, |at, error| marks.refuse(at, error))),
+            Some(texts) => ChunkTexts::Even(texts),
+            None => {
+                ChunkTexts::Any(texts.bytes(&rows, spare, |at, error| status.refuse(at, error)))
+            }
         }
     }
 }
@@ -167,7 +170,7 @@ impl<'a> Piece<'a, '_> {
 fn each<'a, 'py, T: Default>(
     objects: &'a [Bound<'py, PyAny>],
     nan_is_null: bool,
-    marks: &mut Marks,
+    status: &mut RowStatus,
     convert: impl Fn(&'a Bound<'py, PyAny>) -> Outcome<T>,
 ) -> Vec<T> {
     let mut values = Vec::with_capacity(objects.len());
@@ -177,11 +180,11 @@ fn each<'a, 'py, T: Default>(
                 values.push(value);
                 continue;
             }
-            Some(Err(_)) if is_blank(object, nan_is_null) => marks.present[at] = false,
-            None => marks.present[at] = false,
-            Some(Err(Failure::Refused(error))) => marks.refuse(at, error),
+            Some(Err(_)) if is_blank(object, nan_is_null) => status.present[at] = false,
+            None => status.present[at] = false,
+            Some(Err(Failure::Refused(error))) => status.refuse(at, error),
             Some(Err(failure)) => {
-                marks.stopped = Some(in_row(object.py(), failure.into(), marks.first + at));
+                status.stopped = Some(in_row(object.py(), failure.into(), status.first + at));
                 break;
             }
         }

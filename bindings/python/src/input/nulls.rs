@@ -6,13 +6,13 @@ use arrow_buffer::{BooleanBuffer, Buffer, NullBuffer};
 use crate::memory;
 
 #[derive(Default)]
-pub struct NullRows {
+pub struct NullsBuilder {
     /// A set bit for each null row, as far as the last.
     bits: Vec<u8>,
     pub len: usize,
 }
 
-impl NullRows {
+impl NullsBuilder {
     pub fn append(&mut self, present: &[bool]) -> flakeline::Result<()> {
         let start = self.len;
         self.len += present.len();

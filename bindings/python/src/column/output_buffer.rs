@@ -1,4 +1,4 @@
-//! Memory for a result, filled a piece at a time.
+//! Memory for a result, filled a chunk at a time.
 #![allow(unsafe_code)]
 
 use std::mem::MaybeUninit;
@@ -31,7 +31,7 @@ entries!(u32, i32, i64, [u8; 24]);
 
 /// Like a `Vec`, but a long one lies on whole huge pages. With small pages, the first writes to
 /// fresh memory cost more than any of the column calls.
-pub struct Room<T> {
+pub struct OutputBuffer<T> {
     /// The entries are initialized from `start` on, and what is before that is never touched.
     slots: Vec<MaybeUninit<T>>,
     start: usize,
@@ -43,12 +43,12 @@ fn on_huge_pages(size: usize) -> usize {
     size.div_ceil(HUGE_PAGE).min(allowed / HUGE_PAGE) * HUGE_PAGE
 }
 
-impl<T: Entry> Room<T> {
+impl<T: Entry> OutputBuffer<T> {
     /// Empty, with room for `len` entries. It grows past that if it must.
     pub fn new(len: usize) -> PyResult<Self> {
         let size = len.saturating_mul(size_of::<T>());
         let huge = on_huge_pages(size);
-        // Room to start at a page's edge, and to end at one.
+        // Space to start at a page's edge, and to end at one.
         let spare = if huge > 0 { HUGE_PAGE + huge.saturating_sub(size) } else { 0 };
         let mut slots = Vec::<MaybeUninit<T>>::new();
         (slots.try_reserve_exact(len.saturating_add(spare.div_ceil(size_of::<T>()))))

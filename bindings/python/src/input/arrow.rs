@@ -14,14 +14,17 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 
-use super::chunk::{Cells, Chunk, Integers, Items, Nulls, Texts};
 use super::kind::{Kind, Unit, Wanted};
+use super::packed::{Cells, Integers, Items, Nulls, PackedArray, Texts};
 use super::{ARROW_ARRAY, ARROW_STREAM};
 use crate::error::{Outcome, arrow_failure};
 use crate::thread_exit::park_on_exit;
 
 /// `None` if the column is not Arrow's.
-pub fn read(column: &Bound<'_, PyAny>, wanted: Wanted) -> Outcome<Option<(Vec<Chunk>, Unit)>> {
+pub fn read(
+    column: &Bound<'_, PyAny>,
+    wanted: Wanted,
+) -> Outcome<Option<(Vec<PackedArray>, Unit)>> {
     let py = column.py();
     if let Some(export) = column.getattr_opt(intern!(py, ARROW_ARRAY))? {
         let (schema, array): (Bound<'_, PyAny>, Bound<'_, PyAny>) = export.call0()?.extract()?;
@@ -48,14 +51,14 @@ fn inside<T>(capsule: &Bound<'_, PyAny>, name: &CStr) -> PyResult<*mut T> {
 }
 
 /// arrow-rs has a reader for this, but it fails on the null type as polars exports it.
-fn drain(stream: &mut FFI_ArrowArrayStream, wanted: Wanted) -> Outcome<(Vec<Chunk>, Unit)> {
+fn drain(stream: &mut FFI_ArrowArrayStream, wanted: Wanted) -> Outcome<(Vec<PackedArray>, Unit)> {
     let schema = ask(stream, stream.get_schema(), FFI_ArrowSchema::empty())?;
     let (row_type, unit) = checked(&schema, wanted)?;
-    let mut chunks = Vec::new();
+    let mut arrays = Vec::new();
     loop {
         match ask(stream, stream.get_next(), FFI_ArrowArray::empty())? {
-            end if end.is_released() => return Ok((chunks, unit)),
-            array => chunks.push(import(array, &row_type)?),
+            end if end.is_released() => return Ok((arrays, unit)),
+            array => arrays.push(import(array, &row_type)?),
         }
     }
 }
@@ -146,26 +149,26 @@ fn kind(data_type: &DataType) -> Kind {
     }
 }
 
-fn import(array: FFI_ArrowArray, row_type: &RowType) -> PyResult<Chunk> {
+fn import(array: FFI_ArrowArray, row_type: &RowType) -> PyResult<PackedArray> {
     let data_type = &row_type.data_type;
     if array.is_released() {
         return Err(consumed());
     }
     if data_type.is_null() || array.is_empty() {
-        return Ok(Chunk { len: array.len(), nulls: Nulls::None, cells: Cells::Nulls });
+        return Ok(PackedArray { len: array.len(), nulls: Nulls::None, cells: Cells::Nulls });
     }
     // SAFETY: the producer vouches that the array is of its schema's type.
     let data = unsafe { from_ffi_and_data_type(array, data_type.clone()) };
-    Ok(match data.and_then(|data| chunk(&data)).map_err(arrow_failure)? {
-        Chunk { len, nulls, cells: Cells::Texts(texts) } if row_type.is_numeric_text => {
-            Chunk { len, nulls, cells: Cells::DecimalTexts(texts) }
+    Ok(match data.and_then(|data| packed(&data)).map_err(arrow_failure)? {
+        PackedArray { len, nulls, cells: Cells::Texts(texts) } if row_type.is_numeric_text => {
+            PackedArray { len, nulls, cells: Cells::DecimalTexts(texts) }
         }
-        chunk => chunk,
+        other => other,
     })
 }
 
 /// For a type that [`kind`] has let through.
-fn chunk(data: &ArrayData) -> Result<Chunk, arrow_schema::ArrowError> {
+fn packed(data: &ArrayData) -> Result<PackedArray, arrow_schema::ArrowError> {
     use DataType::*;
     let (len, offset, buffers) = (data.len(), data.offset(), data.buffers());
     let items = |width: usize| {
@@ -192,7 +195,7 @@ fn chunk(data: &ArrayData) -> Result<Chunk, arrow_schema::ArrowError> {
             data.validate_values()?;
             match &data.child_data()[0] {
                 values if values.is_empty() => Cells::Nulls,
-                values => Cells::Dictionary(integers(keys), Box::new(chunk(values)?)),
+                values => Cells::Dictionary(integers(keys), Box::new(packed(values)?)),
             }
         }
         other => match places(other) {
@@ -200,5 +203,5 @@ fn chunk(data: &ArrayData) -> Result<Chunk, arrow_schema::ArrowError> {
             _ => Cells::Integers(integers(other)),
         },
     };
-    Ok(Chunk { len, nulls: data.nulls().cloned().map_or(Nulls::None, Nulls::Bits), cells })
+    Ok(PackedArray { len, nulls: data.nulls().cloned().map_or(Nulls::None, Nulls::Bits), cells })
 }

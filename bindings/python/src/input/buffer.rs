@@ -1,7 +1,7 @@
 //! Columns that come through the buffer protocol, as numpy's do.
 //!
 //! Another thread may write to such memory at any time, with or without the GIL. So no slice of it
-//! is ever made: each piece is copied out with atomic loads, and only the copy is read.
+//! is ever made: each chunk is copied out with atomic loads, and only the copy is read.
 #![allow(unsafe_code)]
 
 use std::ops::Range;
@@ -15,8 +15,8 @@ use pyo3::prelude::*;
 use pyo3::types::PyMemoryView;
 
 use super::Plain;
-use super::chunk::{Cells, Chunk, Integers, Items, Nulls, Texts};
 use super::kind::{Kind, Unit, Wanted};
+use super::packed::{Cells, Integers, Items, Nulls, PackedArray, Texts};
 use crate::column::Column;
 use crate::error::Outcome;
 use crate::memory;
@@ -64,12 +64,12 @@ impl SharedColumn {
     }
 
     /// A copy of these rows.
-    pub fn copy(&self, rows: Range<usize>) -> flakeline::Result<Chunk> {
+    pub fn copy(&self, rows: Range<usize>) -> flakeline::Result<PackedArray> {
         let nulls = match &self.missing {
             Some(mask) => Nulls::Mask(mask.copy(&rows)?),
             None => Nulls::None,
         };
-        Ok(Chunk { len: rows.len(), nulls, cells: (self.cells)(self.values.copy(&rows)?) })
+        Ok(PackedArray { len: rows.len(), nulls, cells: (self.cells)(self.values.copy(&rows)?) })
     }
 }
 
@@ -116,6 +116,22 @@ impl View {
         let run = if stride == width as isize { rows.len().max(1) } else { 1 };
         for row in rows.clone().step_by(run) {
             let start = self.0.buf_ptr().wrapping_byte_offset(stride * row as isize);
+            #[cfg(target_arch = "x86_64")]
+            if run > 1 {
+                // SAFETY: the one run is within the view, and fills what was reserved. The
+                // instruction reads each byte atomically, and is faster than a loop of loads.
+                unsafe {
+                    std::arch::asm!(
+                        "rep movsb",
+                        inout("rsi") start => _,
+                        inout("rdi") copy.as_mut_ptr() => _,
+                        inout("rcx") run * width => _,
+                        options(nostack, preserves_flags),
+                    );
+                    copy.set_len(run * per_row);
+                }
+                break;
+            }
             // SAFETY: these are whole items, aligned, which the exporter keeps while the view is
             // held. Atomics may change while borrowed, and relaxed loads work on read-only pages.
             copy.extend(unsafe { from_raw_parts(start.cast(), run * per_row) }.iter().map(&load));

@@ -8,7 +8,7 @@ use arrow_data::{ByteView, MAX_INLINE_VIEW_LEN};
 use flakeline::{Error, ErrorCode};
 
 /// A run of a column's rows.
-pub struct Chunk {
+pub struct PackedArray {
     pub len: usize,
     pub nulls: Nulls,
     pub cells: Cells,
@@ -30,8 +30,8 @@ pub enum Cells {
     Texts(Texts),
     /// The text of decimals, which may end in a point and zeros.
     DecimalTexts(Texts),
-    /// Each row is the number of a row of the other chunk, which is not empty.
-    Dictionary(Integers, Box<Chunk>),
+    /// Each row is the number of a row of the other array, which is not empty.
+    Dictionary(Integers, Box<PackedArray>),
 }
 
 /// Items of one width, one after another.
@@ -214,14 +214,14 @@ fn encode(items: &Items, row: usize, out: &mut Vec<u8>) -> bool {
     })
 }
 
-/// Some of a chunk's rows.
+/// Some of an array's rows.
 pub enum Picks {
     Range(Range<usize>),
     Keys(Vec<usize>),
 }
 
 impl Picks {
-    /// Converts each row, given its place among these and its number in the chunk.
+    /// Converts each row, given its place among these and its number in the array.
     #[inline(always)]
     pub fn map<T>(&self, mut convert: impl FnMut(usize, usize) -> T) -> Vec<T> {
         let (len, keys, start) = match self {
@@ -239,7 +239,7 @@ fn unpacked(bits: &BooleanBuffer) -> Vec<bool> {
     words.iter_padded().map(flags).collect::<Vec<_>>().into_flattened()
 }
 
-impl Chunk {
+impl PackedArray {
     /// Clears the flags of the null rows, and looks the rows up if this is a dictionary.
     pub fn resolve(&self, rows: Picks, present: &mut [bool]) -> (&Cells, Picks) {
         let flags = match &self.nulls {

@@ -5,7 +5,7 @@ use flakeline::Error;
 use pyo3::prelude::*;
 
 #[derive(Default)]
-pub struct Frame {
+pub struct RowInfo {
     /// `None` if no row is null.
     pub nulls: Option<NullBuffer>,
     /// Why the bad rows are null, in row order. No message is written until it is read, since a
@@ -15,7 +15,7 @@ pub struct Frame {
     pub index: Option<Py<PyAny>>,
 }
 
-impl Frame {
+impl RowInfo {
     #[inline]
     pub fn is_null(&self, row: usize) -> bool {
         self.nulls.as_ref().is_some_and(|nulls| nulls.is_null(row))
