@@ -3,6 +3,7 @@
 //! Doc comments on exported items become their Python docstrings.
 
 mod chain;
+mod claim;
 mod clock;
 mod column;
 mod convert;
@@ -11,11 +12,13 @@ mod generate;
 mod headers;
 mod id;
 mod input;
+mod job;
 mod memory;
 mod options;
 mod order;
 mod parts;
 mod poll;
+mod public_id;
 mod slots;
 mod stats;
 mod thread_exit;
@@ -40,13 +43,16 @@ mod _native {
     #[pymodule_export]
     use crate::{
         chain::{Stage, read_headers},
+        claim::{RawClaim, RawClaims, RawLock},
         clock::{HybridClock, HybridStamp, LamportClock, LamportStamp},
         column::{Column, DecodedColumns},
         generate::{IdGenerator, SegmentGenerator},
         id::{Capacity, Layout, format_id, parse_id, presets, shard},
+        job::{DoneQueue, Job},
         order::{Lifecycle, check_version, idempotency_key, partition},
         parts::{Guess, Parts, guess_layouts},
         poll::{PendingTake, poll_close},
+        public_id::PublicIds,
         run_command,
         slots::{SlotStatus, list_slots},
         stats::Stats,

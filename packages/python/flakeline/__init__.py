@@ -6,6 +6,7 @@
 
 # The native names are exported as they are: a Python wrapper would cost more than most calls.
 from flakeline import _async, _native
+from flakeline._claims import Claim, Claims, Lock
 from flakeline._codes import ErrorCode
 from flakeline._error import FlakelineError, GenerationError, InputError
 from flakeline._native import (
@@ -24,6 +25,7 @@ from flakeline._native import (
     Lifecycle,
     ManualClock,
     Parts,
+    PublicIds,
     SegmentGenerator,
     Sent,
     SlotStatus,
@@ -50,6 +52,8 @@ from flakeline._native import (
 __all__ = [
     "Anomaly",
     "Capacity",
+    "Claim",
+    "Claims",
     "Column",
     "DecodedColumns",
     "ErrorCode",
@@ -65,8 +69,10 @@ __all__ = [
     "LamportStamp",
     "Layout",
     "Lifecycle",
+    "Lock",
     "ManualClock",
     "Parts",
+    "PublicIds",
     "SegmentGenerator",
     "Sent",
     "SlotStatus",

@@ -8,7 +8,11 @@ from flakeline._native import IdGenerator, PendingTake, SegmentGenerator, poll_c
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Coroutine, Generator
-    from typing import Any, SupportsIndex, TypeAlias
+    from typing import Any, SupportsIndex, TypeAlias, TypeVar
+
+    from flakeline._native import _Opening
+
+    _T = TypeVar("_T")
 
 AnyGenerator: "TypeAlias" = IdGenerator | SegmentGenerator
 
@@ -67,12 +71,12 @@ async def _open(kind: "Any", args: "tuple[Any, ...]", options: "dict[str, Any]")
 
 
 class Opening:
-    """The coroutine that `open_async` returns. `async with` takes it too."""
+    """The coroutine that `open_async` and `lock_async` return. `async with` takes it too."""
 
-    def __init__(self, opening: "Coroutine[Any, Any, AnyGenerator]") -> None:
+    def __init__(self, opening: "Coroutine[Any, Any, Any]") -> None:
         self._opening = opening
 
-    def __await__(self) -> "Generator[Any, Any, AnyGenerator]":
+    def __await__(self) -> "Generator[Any, Any, object]":
         return self._opening.__await__()
 
     def send(self, value: object) -> object:
@@ -84,12 +88,17 @@ class Opening:
     def close(self) -> None:
         self._opening.close()
 
-    async def __aenter__(self) -> AnyGenerator:
-        self._generator = await self._opening
-        return self._generator
+    async def __aenter__(self) -> object:
+        self._opened = await self._opening
+        return self._opened
 
-    async def __aexit__(self, *_exception: object) -> None:
-        await close_async(self._generator)
+    async def __aexit__(self, *exception: object) -> None:
+        await self._opened.__aexit__(*exception)
+
+
+def opening(coroutine: "Coroutine[Any, Any, _T]") -> "_Opening[_T]":
+    """`Opening`, with the type of its result."""
+    return Opening(coroutine)  # type: ignore[return-value]
 
 
 def open_async(cls: type, /, *args: object, **options: object) -> Opening:

@@ -1,4 +1,4 @@
-"""The exceptions for refused input, and for a generator that cannot issue."""
+"""The exceptions for refused input, and for trouble with a clock, lease or store."""
 
 
 class FlakelineError(Exception):
@@ -41,7 +41,7 @@ class InputError(FlakelineError, ValueError):
 
 
 class GenerationError(FlakelineError, RuntimeError):
-    """A generator cannot issue, because of its clock, lease or store. The call returned nothing."""
+    """A generator, claim or lock cannot go on, because of its clock, lease or store."""
 
     __module__ = "flakeline"
 

@@ -28,11 +28,13 @@ __all__ = [
     "Capacity",
     "Column",
     "DecodedColumns",
+    "DoneQueue",
     "Figures",
     "Guess",
     "HybridClock",
     "HybridStamp",
     "IdGenerator",
+    "Job",
     "LamportClock",
     "LamportStamp",
     "Layout",
@@ -40,6 +42,10 @@ __all__ = [
     "ManualClock",
     "Parts",
     "PendingTake",
+    "PublicIds",
+    "RawClaim",
+    "RawClaims",
+    "RawLock",
     "SegmentGenerator",
     "Sent",
     "SlotStatus",
@@ -66,6 +72,7 @@ __all__ = [
     "shard",
 ]
 
+_T = TypeVar("_T")
 _T_co = TypeVar("_T_co", covariant=True)
 _Id: TypeAlias = SupportsIndex | str | Decimal
 _Instant: TypeAlias = SupportsIndex | _datetime
@@ -373,6 +380,23 @@ def shard(id: _Rows[_Id], count: SupportsIndex, *, errors: _Errors = "raise") ->
 # Last, because a numpy array has `__index__` as its integers do.
 @overload
 def shard(id: SupportsIndex, count: SupportsIndex) -> int: ...
+
+@final
+class PublicIds:
+    """Enciphers IDs as text that shows neither time nor volume. It takes 1 to 8 keys of at least
+    32 bytes. The first encodes, and all decode.
+    """
+
+    def __new__(cls, prefix: str, keys: Iterable[_Bytes]) -> Self: ...
+    @property
+    def prefix(self) -> str:
+        """What each text starts with, before its `_`."""
+
+    def encode(self, id: _Id) -> str:
+        """The prefix, `_` and 26 characters."""
+
+    def decode(self, text: str | bytes) -> int:
+        """The ID of a text in any letter case, under any of the keys; else `public_id_invalid`."""
 
 # Time
 
@@ -808,6 +832,55 @@ def list_slots(
     timeout_ms: SupportsIndex | None = None,
 ) -> list[SlotStatus]:
     """Every slot that has been used in a store's pool, as `flakeline slots` shows them."""
+
+# What `_claims.py` and `_job.py` are built on
+
+@final
+class Job(Generic[_T_co]):
+    @property
+    def process(self) -> int: ...
+    def wait(self) -> _T_co: ...
+    def when_done(self, queue: DoneQueue[_T], item: _T) -> None: ...
+    def cancel(self) -> None: ...
+    def __class_getitem__(cls, key: Any) -> GenericAlias: ...
+
+@final
+class DoneQueue(Generic[_T]):
+    def __new__(cls) -> Self: ...
+    def take(self) -> list[_T]: ...
+    def __class_getitem__(cls, key: Any) -> GenericAlias: ...
+
+@final
+class RawClaims:
+    @staticmethod
+    def open(name: str, options: _ClaimOptions) -> Job[RawClaims]: ...
+    def begin(self, key: _Bytes, fingerprint: _Bytes, options: _BeginOptions) -> Job[RawClaim]: ...
+    def issue_token(self, ttl_ms: SupportsIndex | None) -> Job[str]: ...
+    def spend_token(self, token: _Bytes) -> Job[bool]: ...
+    def lock(self, name: _Bytes, options: _LockOptions) -> Job[RawLock]: ...
+    def close(self) -> Job[None]: ...
+
+@final
+class RawClaim:
+    @property
+    def verdict(self) -> _ClaimVerdict: ...
+    @property
+    def fence(self) -> int | None: ...
+    @property
+    def result(self) -> bytes | None: ...
+    @property
+    def retry_after_ms(self) -> int | None: ...
+    def finish(self, result: _Bytes) -> Job[None]: ...
+    def extend(self) -> Job[None]: ...
+    def abandon(self) -> Job[None]: ...
+
+@final
+class RawLock:
+    @property
+    def fence(self) -> int: ...
+    @property
+    def held(self) -> bool: ...
+    def unlock(self) -> Job[None]: ...
 
 # Timing headers
 

@@ -2,12 +2,14 @@
 
 import json
 import sys
+import time
 from collections import Counter
 from contextlib import ExitStack
 from itertools import combinations
 
 import flakeline
 from flakeline import (
+    Claims,
     FlakelineError,
     HybridClock,
     HybridStamp,
@@ -17,6 +19,7 @@ from flakeline import (
     Layout,
     Lifecycle,
     ManualClock,
+    PublicIds,
     SegmentGenerator,
     Stage,
     VectorClock,
@@ -206,6 +209,52 @@ def generate(a):
         )
 
 
+def claims(a):
+    made, stack = {}, ExitStack()
+
+    def open_claims(step):
+        made[step["on"]] = stack.enter_context(Claims.open(step["name"], **step["options"]))
+
+    def begin(step):
+        claim = made[step["on"]].begin(step["key"], step["fingerprint"], **step["options"])
+        made[step["as"]] = claim
+        return {
+            "verdict": claim.verdict,
+            "fence": claim.fence,
+            "result": None if claim.result is None else claim.result.decode(),
+            "retry": claim.retry_after_ms is not None,
+        }
+
+    def issue_token(step):
+        made[step["as"]] = made[step["on"]].issue_token(step["ttl_ms"])
+        return len(made[step["as"]])
+
+    def spend_token(step):
+        return made[step["on"]].spend_token(made.get(step["token"], step["token"]))
+
+    def lock(step):
+        made[step["as"]] = made[step["on"]].lock(step["name"], **step["options"])
+        return made[step["as"]].fence
+
+    with stack:
+        return script(
+            a["steps"],
+            None,
+            open=open_claims,
+            begin=begin,
+            finish=lambda step: made[step["on"]].finish(step["result"] * step.get("times", 1)),
+            extend=lambda step: made[step["on"]].extend(),
+            abandon=lambda step: made[step["on"]].abandon(),
+            sleep=lambda step: time.sleep(step["ms"] / 1000),
+            issue_token=issue_token,
+            spend_token=spend_token,
+            lock=lock,
+            held=lambda step: made[step["on"]].held,
+            unlock=lambda step: made[step["on"]].unlock(),
+            close=lambda step: made[step["on"]].close(),
+        )
+
+
 def headers(pairs):
     return [(name, None if value is None else value.encode("latin-1")) for name, value in pairs]
 
@@ -284,6 +333,9 @@ OPERATIONS = {
     "lamport": lamport,
     "hybrid": hybrid,
     "generate": generate,
+    "public_encode": lambda a: PublicIds(a["prefix"], a["keys"]).encode(a["id"]),
+    "public_decode": lambda a: str(PublicIds(a["prefix"], a["keys"]).decode(a["text"])),
+    "claims": claims,
     "read_headers": lambda a: timing(flakeline.read_headers(headers(a["headers"]), **a["options"])),
     "stage": stage,
     "lifecycle": lifecycle,
