@@ -28,7 +28,7 @@ def main(broker: str, topic: str) -> None:
         own = [("trace", uuid.uuid4().bytes), ("coupon", order["coupon"])]
         own += [("tag", tag) for tag in order["tags"]]
         headers = stage.send(own).headers
-        producer.produce(topic, line, order["id"], headers=headers, on_delivery=check)
+        producer.produce(topic, line, order["id"], headers=[*headers], on_delivery=check)
         producer.poll(0)
     producer.flush()
 
