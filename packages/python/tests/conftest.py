@@ -3,11 +3,19 @@ import sys
 from textwrap import dedent
 
 import pytest
+from gil_only import Missing
 
 
 @pytest.fixture(autouse=True)
 def no_named_store(monkeypatch):
     monkeypatch.delenv("FLAKELINE_STORE", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def no_missing_library(request):
+    cases = request.node.callspec.params if hasattr(request.node, "callspec") else {}
+    if any(isinstance(value, Missing) for value in cases.values()):
+        pytest.skip("this library needs the GIL")
 
 
 @pytest.fixture

@@ -10,7 +10,6 @@ from decimal import Decimal
 
 import numpy as np
 import pandas as pd
-import polars as pl
 import pyarrow as pa
 import pytest
 from flakeline import (
@@ -22,6 +21,7 @@ from flakeline import (
     parse_timestamps,
     shard,
 )
+from gil_only import pl
 
 T = 1741064767120
 TEXT = "2025-03-04T05:06:07.120Z"
@@ -29,16 +29,16 @@ X = 1896789227446759429
 TWITTER = Layout("twitter")
 # Narrower than a BIGINT, so that the core has rows of its own to refuse.
 NARROW = Layout("epoch=0,tick=1ms,time:41,worker:8,sequence:12")
-ROWS = 3500
+ROWS = 9000
 
 
 def mixed(good, odd):
-    """A clean start, then nulls and odd rows, some of them on the edges of the binding's pieces."""
+    """A clean start, then nulls and odd rows, some of them on the edges of the binding's chunks."""
     rng = random.Random(6)
     rows = [good(rng) for _ in range(ROWS)]
-    for row in [2047, 2048, ROWS - 1, *rng.sample(range(1100, ROWS), 100)]:
+    for row in [8191, 8192, ROWS - 1, *rng.sample(range(4200, ROWS), 100)]:
         rows[row] = rng.choice(odd)
-    for row in rng.sample(range(1100, ROWS - 1), 300):
+    for row in rng.sample(range(4200, ROWS - 1), 300):
         rows[row] = None
     return rows
 

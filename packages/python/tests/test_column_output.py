@@ -5,13 +5,12 @@ import pickle
 import weakref
 from datetime import UTC, datetime
 
-import duckdb
 import numpy as np
 import pandas as pd
-import polars as pl
 import pyarrow as pa
 import pytest
 from flakeline import Layout, format_timestamps, parse_timestamps, shard
+from gil_only import duckdb, pl
 
 T = 1741064767120
 TEXT = "2025-03-04T05:06:07.120Z"

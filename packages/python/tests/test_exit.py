@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import sys
 
 import pytest
 from flakeline import _native
@@ -80,6 +81,7 @@ NEED_NO_GUARD = re.compile(
 )
 
 
+@pytest.mark.skipif(sys.version_info >= (3, 14), reason="Python parks such a thread itself")
 def test_every_call_that_can_run_python_code_is_guarded():
     symbols = subprocess.check_output(["nm", "-D", _native.__file__], text=True)
     used = set(re.findall(r" U (_?Py\w+)", symbols))

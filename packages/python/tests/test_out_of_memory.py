@@ -2,6 +2,13 @@
 
 import pytest
 
+
+@pytest.fixture(autouse=True)
+def no_reserved_memory(monkeypatch):
+    """A free-threaded Python's allocator would reserve a GiB before the limit is set."""
+    monkeypatch.setenv("MIMALLOC_ARENA_RESERVE", "0")
+
+
 LIMITED = """
     import asyncio, itertools, resource
 

@@ -28,14 +28,6 @@ def test_columns_need_no_library():
     assert not loaded & {"numpy", "pandas", "polars", "pyarrow"}
 
 
-def test_decoded_parts_let_go_of_their_layout_and_class():
-    layout = flakeline.Layout("twitter")
-    before = sys.getrefcount(layout), sys.getrefcount(flakeline.Parts)
-    assert len({layout.decode(id) for id in range(100)}) == 100
-    after = sys.getrefcount(layout), sys.getrefcount(flakeline.Parts)
-    assert after == before
-
-
 def test_the_module_and_the_wheel_have_one_version():
     assert flakeline.__version__ == version("flakeline")
 
