@@ -37,11 +37,15 @@ func check(status C.flakeline_status, e *C.flakeline_error) error {
 	return newError(e)
 }
 
-// refusal builds the error for a value that cannot cross.
-func refusal(status C.flakeline_status) error {
+// describe builds the error of a status.
+func describe(status C.flakeline_status) *Error {
 	var e C.flakeline_error
-	return check(C.flakeline_describe(status, &e), &e)
+	C.flakeline_describe(status, &e)
+	return newError(&e)
 }
+
+// errorOf is the error for a value that cannot be passed to C.
+func errorOf(status C.flakeline_status) error { return describe(status) }
 
 // chars lends a string's bytes to C.
 func chars(text string) *C.char {
@@ -128,4 +132,13 @@ func withStorage(guess int, pinner *runtime.Pinner, call func(*storage, *C.flake
 			return "", newError(&e)
 		}
 	}
+}
+
+// listOf makes a call that fills an array: once to learn its length, and again to fill it.
+func listOf[T any](call func(out *T, capacity C.size_t, length *C.size_t, e *C.flakeline_error) C.flakeline_status) ([]T, error) {
+	var length C.size_t
+	var e C.flakeline_error
+	call(nil, 0, &length, nil)
+	items := make([]T, length)
+	return items, check(call(unsafe.SliceData(items), length, &length, &e), &e)
 }

@@ -41,36 +41,6 @@ type Figures struct {
 	TotalMS *int64
 }
 
-// AnomalyCode is the kind of an [Anomaly]. Codes are stable and the same in every language.
-type AnomalyCode string
-
-// The kinds of anomaly.
-const (
-	// AnomalyChainMissing means that the message has no timing header, so a chain starts here.
-	AnomalyChainMissing AnomalyCode = "chain_missing"
-	// AnomalyHeaderMissing means that one timing header is absent.
-	AnomalyHeaderMissing AnomalyCode = "header_missing"
-	// AnomalyHeaderNull means that its value is null.
-	AnomalyHeaderNull AnomalyCode = "header_null"
-	// AnomalyHeaderEmpty means that its value is empty.
-	AnomalyHeaderEmpty AnomalyCode = "header_empty"
-	// AnomalyHeaderQuoted means that its value is inside quotes.
-	AnomalyHeaderQuoted AnomalyCode = "header_quoted"
-	// AnomalyHeaderInvalid means that its value is not a canonical timestamp or duration.
-	AnomalyHeaderInvalid AnomalyCode = "header_invalid"
-	// AnomalyHeaderRepeated means that it appears more than once. The last was read.
-	AnomalyHeaderRepeated AnomalyCode = "header_repeated"
-	// AnomalyValueNegative means that a duration came out negative and counts as 0.
-	AnomalyValueNegative AnomalyCode = "value_negative"
-	// AnomalyValueTooLarge means that a duration is over [WithMaxValueMS].
-	AnomalyValueTooLarge AnomalyCode = "value_too_large"
-	// AnomalyTotalMismatch means that the total is further from processing + wait than
-	// [WithToleranceMS] allows.
-	AnomalyTotalMismatch AnomalyCode = "total_mismatch"
-	// AnomalyClockInvalid means that the wall clock is outside the years 0000 to 9999.
-	AnomalyClockInvalid AnomalyCode = "clock_invalid"
-)
-
 // Anomaly is something wrong with a message's timing.
 type Anomaly struct {
 	// Code is its kind.
@@ -97,43 +67,54 @@ type Timing struct {
 	Anomalies []Anomaly
 }
 
-// ChainOption is an option of [ReadHeaders] and of a [Stage]: [WithMaxValueMS] or
-// [WithToleranceMS].
+// ChainOption is an option of [ReadHeaders] and of a [Stage]. Those of them that return no error
+// panic on a negative duration.
 type ChainOption interface {
 	StageOption
-	applyChain(*C.flakeline_chain_options)
+	forChain()
 }
 
-type chainOption func(*C.flakeline_chain_options)
-
-func (f chainOption) applyChain(o *C.flakeline_chain_options) { f(o) }
-func (f chainOption) applyStage(o *stageOptions)              { f(&o.raw) }
+func (option) forChain() {}
 
 // WithMaxValueMS reports a duration over ms. The default is 7 days.
 func WithMaxValueMS(ms uint64) ChainOption {
-	return chainOption(func(o *C.flakeline_chain_options) { o.max_value_ms = some(ms) })
+	return option(func(s *settings) { s.maxValueMS = some(ms) })
+}
+
+// WithMaxValue is like [WithMaxValueMS], for a duration.
+func WithMaxValue(d time.Duration) ChainOption {
+	return withDuration("WithMaxValue", d, WithMaxValueMS)
 }
 
 // WithToleranceMS reports an incoming total that differs from processing + wait by more than ms.
 // The default is 5.
 func WithToleranceMS(ms uint64) ChainOption {
-	return chainOption(func(o *C.flakeline_chain_options) { o.tolerance_ms = some(ms) })
+	return option(func(s *settings) { s.toleranceMS = some(ms) })
+}
+
+// WithTolerance is like [WithToleranceMS], for a duration.
+func WithTolerance(d time.Duration) ChainOption {
+	return withDuration("WithTolerance", d, WithToleranceMS)
+}
+
+func (s *settings) chainOptions() *C.flakeline_chain_options {
+	return &C.flakeline_chain_options{
+		size:         C.sizeof_flakeline_chain_options,
+		max_value_ms: s.maxValueMS,
+		tolerance_ms: s.toleranceMS,
+		mark:         C.bool(s.mark),
+	}
 }
 
 // ReadHeaders reads and checks a message's timing headers. It needs no clock and changes nothing.
 func ReadHeaders[H AnyHeader](headers []H, options ...ChainOption) Timing {
-	chosen := C.flakeline_chain_options{size: C.sizeof_flakeline_chain_options}
-	for _, option := range options {
-		if option != nil {
-			option.applyChain(&chosen)
-		}
-	}
+	chosen := infallible(choose(options)).chainOptions()
 	var pinner runtime.Pinner
 	defer pinner.Unpin()
 	var timing C.flakeline_timing
 	given, _ := lendHeaders(headers, &pinner)
 	infallible(withStorage(anomalyGuess, &pinner, func(out *storage, e *C.flakeline_error) C.flakeline_status {
-		return C.flakeline_read_headers(given.items, given.count, &chosen, &timing,
+		return C.flakeline_read_headers(given.items, given.count, chosen, &timing,
 			out.data, out.capacity, &out.length, e)
 	}))
 	return Timing{newFigures(&timing.figures), newAnomalies(timing.anomalies)}
@@ -142,7 +123,7 @@ func ReadHeaders[H AnyHeader](headers []H, options ...ChainOption) Timing {
 // anomalyGuess is storage for one anomaly. Most messages have none.
 const anomalyGuess = 256
 
-// infallible is for calls that no Go value can make fail, so that an error is a bug in Flakeline.
+// infallible is for calls that no message can make fail, so that an error is a bug in the program.
 func infallible[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -183,7 +164,7 @@ func lendHeaders[H AnyHeader](headers []H, pinner *runtime.Pinner) (C.flakeline_
 // a neighbour.
 func stored(data *C.char, length C.size_t) []byte { return view(unsafe.Slice(data, length)) }
 
-func known(figure C.flakeline_figure) *int64 {
+func optionalMS(figure C.flakeline_figure) *int64 {
 	if !figure.known {
 		return nil
 	}
@@ -191,7 +172,7 @@ func known(figure C.flakeline_figure) *int64 {
 	return &ms
 }
 
-func knownTime(figure C.flakeline_figure) *time.Time {
+func optionalTime(figure C.flakeline_figure) *time.Time {
 	if !figure.known {
 		return nil
 	}
@@ -201,12 +182,12 @@ func knownTime(figure C.flakeline_figure) *time.Time {
 
 func newFigures(raw *C.flakeline_figures) Figures {
 	return Figures{
-		OriginCreatedAt: knownTime(raw.origin_created_at),
-		CreatedAt:       knownTime(raw.created_at),
-		StageDurationMS: known(raw.stage_duration_ms),
-		ProcessingMS:    known(raw.processing_ms),
-		WaitMS:          known(raw.wait_ms),
-		TotalMS:         known(raw.total_ms),
+		OriginCreatedAt: optionalTime(raw.origin_created_at),
+		CreatedAt:       optionalTime(raw.created_at),
+		StageDurationMS: optionalMS(raw.stage_duration_ms),
+		ProcessingMS:    optionalMS(raw.processing_ms),
+		WaitMS:          optionalMS(raw.wait_ms),
+		TotalMS:         optionalMS(raw.total_ms),
 	}
 }
 
@@ -219,7 +200,7 @@ func newAnomalies(raw C.flakeline_anomalies) (anomalies []Anomaly) {
 			Code:    AnomalyCode(C.GoString(item.code)),
 			Header:  C.GoString(item.header),
 			Raw:     stored(item.raw, item.raw_length),
-			ValueMS: known(item.value_ms),
+			ValueMS: optionalMS(item.value_ms),
 			Message: C.GoString(item.message),
 		})
 	}

@@ -13,7 +13,10 @@ package flakeline
 */
 import "C"
 
-import "runtime"
+import (
+	"runtime"
+	"time"
+)
 
 // noCopy makes go vet report a copied clock, which would repeat the original's stamps.
 type noCopy struct{}
@@ -30,13 +33,16 @@ type LamportClock struct {
 }
 
 // LamportOption is an option of a [LamportClock]: [WithMaxJump].
-type LamportOption func(*lamportOptions)
+type LamportOption interface {
+	anyOption
+	forLamport()
+}
 
-type lamportOptions struct{ raw C.flakeline_lamport_options }
+func (option) forLamport() {}
 
 // WithMaxJump sets how far ahead of the clock's counter a remote one may be. The default is 2^48.
 func WithMaxJump(jump uint64) LamportOption {
-	return func(o *lamportOptions) { o.raw.max_jump = some(jump) }
+	return option(func(s *settings) { s.maxJump = some(jump) })
 }
 
 // NewLamportClock returns a clock for a node, whose name is 1 to 255 bytes of UTF-8.
@@ -51,18 +57,17 @@ func ResumeLamportClock(node string, start LamportStamp, options ...LamportOptio
 }
 
 func newLamportClock(node string, start *C.flakeline_lamport_stamp, options []LamportOption) (*LamportClock, error) {
-	chosen := lamportOptions{C.flakeline_lamport_options{size: C.sizeof_flakeline_lamport_options, start: start}}
-	for _, option := range options {
-		if option != nil {
-			option(&chosen)
-		}
+	s, err := choose(options)
+	if err != nil {
+		return nil, err
 	}
+	chosen := C.flakeline_lamport_options{size: C.sizeof_flakeline_lamport_options, start: start, max_jump: s.maxJump}
 	var pinner runtime.Pinner
 	defer pinner.Unpin()
 	pinner.Pin(start)
 	c := &LamportClock{node: node}
 	var e C.flakeline_error
-	if C.flakeline_lamport_init_with(chars(node), size(node), &chosen.raw, &c.raw, &e) != ok {
+	if C.flakeline_lamport_init_with(chars(node), size(node), &chosen, &c.raw, &e) != ok {
 		return nil, newError(&e)
 	}
 	return c, nil
@@ -98,55 +103,51 @@ type HybridClock struct {
 	manual *ManualClock
 }
 
-// HybridOption is an option of [NewHybridClock]: [WithMaxOffsetMS], [WithMaxLeadMS], [WithStart]
-// or [WithClock].
-type HybridOption interface{ applyHybrid(*hybridOptions) }
-
-type hybridOptions struct {
-	raw    C.flakeline_hybrid_options
-	manual *ManualClock
+// HybridOption is an option of [NewHybridClock]: [WithMaxOffset], [WithMaxLead], [WithStart] or
+// [WithClock].
+type HybridOption interface {
+	anyOption
+	forHybrid()
 }
 
-type hybridOption func(*hybridOptions)
-
-func (f hybridOption) applyHybrid(o *hybridOptions) { f(o) }
-func (c ClockOption) applyHybrid(o *hybridOptions)  { o.manual = c.clock }
-
-func (ms LeadOption) applyHybrid(o *hybridOptions) { o.raw.max_lead_ms = some(uint64(ms)) }
+func (option) forHybrid() {}
 
 // WithMaxOffsetMS sets how far ahead of the wall clock a remote stamp may be. The default is 500.
 func WithMaxOffsetMS(ms uint64) HybridOption {
-	return hybridOption(func(o *hybridOptions) {
-		o.raw.has_max_offset, o.raw.max_offset_ms = true, C.uint64_t(ms)
-	})
+	return option(func(s *settings) { s.maxOffsetMS = some(ms) })
+}
+
+// WithMaxOffset is like [WithMaxOffsetMS], for a duration.
+func WithMaxOffset(d time.Duration) HybridOption {
+	return withDuration("WithMaxOffset", d, WithMaxOffsetMS)
 }
 
 // WithStart makes every stamp come after start, such as the last one before a restart.
 func WithStart(start HybridStamp) HybridOption {
 	raw := start.raw()
-	return hybridOption(func(o *hybridOptions) { o.raw.start = &raw })
+	return option(func(s *settings) { s.startStamp = &raw })
 }
 
 // NewHybridClock returns a clock for a node, whose name is 1 to 255 bytes of UTF-8.
 func NewHybridClock(node string, options ...HybridOption) (*HybridClock, error) {
-	chosen := hybridOptions{raw: C.flakeline_hybrid_options{size: C.sizeof_flakeline_hybrid_options}}
-	for _, option := range options {
-		if option != nil {
-			option.applyHybrid(&chosen)
-		}
+	s, err := choose(options)
+	if err != nil {
+		return nil, err
 	}
-	c := &HybridClock{node: node, manual: chosen.manual}
 	var pinner runtime.Pinner
 	defer pinner.Unpin()
-	if chosen.raw.start != nil {
-		pinner.Pin(chosen.raw.start)
+	pinner.Pin(s.startStamp)
+	chosen := C.flakeline_hybrid_options{
+		size:           C.sizeof_flakeline_hybrid_options,
+		has_max_offset: s.maxOffsetMS.set,
+		max_offset_ms:  s.maxOffsetMS.value,
+		max_lead_ms:    s.maxLeadMS,
+		start:          s.startStamp,
+		clock:          s.lendClock(&pinner),
 	}
-	if c.manual != nil {
-		pinner.Pin(c.manual.raw())
-		chosen.raw.clock = c.manual.raw()
-	}
+	c := &HybridClock{node: node, manual: s.clock}
 	var e C.flakeline_error
-	if C.flakeline_hybrid_init(chars(node), size(node), &chosen.raw, &c.raw, &e) != ok {
+	if C.flakeline_hybrid_init(chars(node), size(node), &chosen, &c.raw, &e) != ok {
 		return nil, newError(&e)
 	}
 	return c, nil

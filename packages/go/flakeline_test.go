@@ -60,6 +60,7 @@ func TestZeroValuesNeverCrash(t *testing.T) {
 	var hybrid flakeline.HybridClock
 	for _, err := range []error{
 		failure(layout.Decode(x)),
+		failure(layout.Decode(0)),
 		failure(layout.DecodeMany([]flakeline.ID{x})),
 		failure(layout.ComposeMS(ms, 0, nil)),
 		failure(layout.BoundsMS(0, ms)),
@@ -74,7 +75,8 @@ func TestZeroValuesNeverCrash(t *testing.T) {
 	}
 	equal(t, layout.Capacity(), flakeline.Capacity{})
 	equal(t, layout.String()+flakeline.LamportStamp{}.String()+flakeline.HybridStamp{}.String(), "")
-	equal(t, len(flakeline.Parts{}.Fields()), 0)
+	equal(t, len(flakeline.Parts{}.Fields())+len(layout.Fields()), 0)
+	equal(t, flakeline.Parts{}.Sequence(), 0)
 	equal(t, new(flakeline.ManualClock).NowMS(), 0)
 }
 

@@ -1,21 +1,9 @@
 package flakeline
 
-/*
-#include "flakeline.h"
-
-// With no pointer among its arguments, cgo has nothing to check and nothing can escape. The
-// noescape and nocallback directives would only add their own bookkeeping to each call.
-static uint64_t try_next(uintptr_t generator) {
-	return flakeline_generator_try_next((const flakeline_generator *)generator);
-}
-*/
+// #include "flakeline.h"
 import "C"
 
-import (
-	"context"
-	"runtime"
-	"unsafe"
-)
+import "context"
 
 // IDGenerator issues IDs that never repeat within one pool of one store, whatever the clocks do.
 // It is safe for concurrent use. Get one from [OpenIDGenerator].
@@ -27,12 +15,14 @@ type IDGenerator struct{ handle handle }
 // OpenIDGenerator leases a slot, and waits until the clock is past its last holder's ceiling. The
 // context applies to opening alone. Defer [IDGenerator.Close], because Go runs nothing at exit.
 func OpenIDGenerator(ctx context.Context, layout Layout, options ...IDOption) (*IDGenerator, error) {
-	h, err := open(ctx, func(r *resources, e *C.flakeline_error) C.flakeline_status {
-		raw, status := idOptionsFrom(options, &r.pinner, e)
-		if status != ok {
-			return status
+	h, err := open(ctx, func(r *resources) error {
+		chosen, err := rawIDOptions(options, &r.pinner)
+		if err != nil {
+			return err
 		}
-		return C.flakeline_id_generator_new(&layout.raw, &raw, &r.raw, e)
+		var e C.flakeline_error
+		raw := layout.raw()
+		return check(C.flakeline_id_generator_new(&raw, chosen, &r.raw, &e), &e)
 	})
 	if err != nil {
 		return nil, err
@@ -42,10 +32,8 @@ func OpenIDGenerator(ctx context.Context, layout Layout, options ...IDOption) (*
 
 // Next returns the next ID. It waits if this tick's sequence has run out.
 func (g *IDGenerator) Next(ctx context.Context) (ID, error) {
-	id := C.try_next(C.uintptr_t(uintptr(unsafe.Pointer(g.handle.raw))))
-	runtime.KeepAlive(g)
-	if id != C.FLAKELINE_NO_ID {
-		return ID(id), nil
+	if id, issued := g.handle.tryNext(); issued {
+		return id, nil
 	}
 	value, err := g.handle.next(ctx)
 	return ID(value), err
@@ -80,9 +68,13 @@ type SegmentGenerator struct{ handle handle }
 
 // OpenSegmentGenerator reserves the first block of a counter. The context applies to opening alone.
 func OpenSegmentGenerator(ctx context.Context, name string, options ...SegmentOption) (*SegmentGenerator, error) {
-	h, err := open(ctx, func(r *resources, e *C.flakeline_error) C.flakeline_status {
-		raw := segmentOptionsFrom(options, &r.pinner)
-		return C.flakeline_segment_generator_new(chars(name), size(name), &raw, &r.raw, e)
+	h, err := open(ctx, func(r *resources) error {
+		chosen, err := rawSegmentOptions(options, &r.pinner)
+		if err != nil {
+			return err
+		}
+		var e C.flakeline_error
+		return check(C.flakeline_segment_generator_new(chars(name), size(name), chosen, &r.raw, &e), &e)
 	})
 	if err != nil {
 		return nil, err

@@ -39,13 +39,12 @@ type handle struct {
 }
 
 // open makes a generator with create, and waits until it can issue.
-func open(ctx context.Context, create func(*resources, *C.flakeline_error) C.flakeline_status) (handle, error) {
+func open(ctx context.Context, create func(*resources) error) (handle, error) {
 	if err := ctx.Err(); err != nil {
 		return handle{}, err
 	}
 	r := new(resources)
-	var e C.flakeline_error
-	err := check(create(r, &e), &e)
+	err := create(r)
 	h := handle{raw: r.raw}
 	if err == nil {
 		err = h.fill(ctx, nil, 0)

@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net"
 	"net/url"
+	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -152,6 +155,7 @@ func TestWaitingForASilentStoreHonoursTheContext(t *testing.T) {
 	patient := flakeline.WithTimeoutMS(5000)
 	equal(t, failure(flakeline.OpenIDGenerator(soon(t), twitter, store, patient)), context.DeadlineExceeded)
 	equal(t, failure(flakeline.OpenSegmentGenerator(soon(t), "a", store, patient)), context.DeadlineExceeded)
+	equal(t, failure(flakeline.ListSlots(soon(t), twitter, store, patient)), context.DeadlineExceeded)
 	equal(t, strings.Contains(fmt.Sprintf("%v %#v", store, store), "secret"), false)
 }
 
@@ -206,4 +210,38 @@ func TestTheStoreVariableIsReadAsGoSetsIt(t *testing.T) {
 	numbers := must(flakeline.OpenSegmentGenerator(t.Context(), "n"))
 	defer numbers.Close()
 	equal(t, must(numbers.Next(t.Context())), 1)
+}
+
+func TestADurationIsRoundedUpAndANegativeOneRefused(t *testing.T) {
+	store := tempStore(t)
+	openIDs(t, twitter, store, frozen(), flakeline.WithWindow(3*time.Second+time.Nanosecond))
+	slot := must(flakeline.ListSlots(t.Context(), twitter, store))[0]
+	equal(t, slot.Ceiling.UnixMilli(), ms+3001)
+	equal(t, slot.Holder != nil && slot.Damage == nil, true)
+
+	clock := must(flakeline.NewHybridClock("a", flakeline.WithClock(flakeline.NewManualClockMS(ms)), flakeline.WithMaxOffset(time.Second)))
+	must(clock.Observe(must(flakeline.ParseHybridStamp("2025-03-04T05:06:08.120Z-0000-b"))))
+	is(t, failure(clock.Observe(must(flakeline.ParseHybridStamp("2025-03-04T05:06:08.121Z-0000-b")))), flakeline.ErrStampTooFarAhead)
+
+	for _, err := range []error{
+		failure(flakeline.OpenIDGenerator(t.Context(), twitter, store, flakeline.WithMaxWait(-1))),
+		failure(flakeline.OpenSegmentGenerator(t.Context(), "a", store, flakeline.WithTimeout(-1))),
+		failure(flakeline.NewHybridClock("a", flakeline.WithMaxLead(-1))),
+		failure(flakeline.JoinStage([][]flakeline.Header{nil}, flakeline.WithTolerance(-1))),
+	} {
+		is(t, err, flakeline.ErrArgumentInvalid)
+	}
+}
+
+func TestADamagedSlotIsListedWithItsError(t *testing.T) {
+	folder := t.TempDir()
+	store := flakeline.WithStore("file://" + folder)
+	openIDs(t, twitter, store).Close()
+	equal(t, filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || !strings.HasPrefix(entry.Name(), "1") {
+			return err
+		}
+		return os.WriteFile(path, []byte("not a record"), 0o600)
+	}), nil)
+	is(t, must(flakeline.ListSlots(t.Context(), twitter, store))[0].Damage, flakeline.ErrStoreCorrupt)
 }

@@ -26,31 +26,6 @@ import (
 // in a database.
 type ID uint64
 
-// Encoding is a way to write an ID.
-type Encoding uint32
-
-// The encodings.
-const (
-	// Decimal is ASCII digits. White space around them is ignored.
-	Decimal Encoding = C.FLAKELINE_ID_AS_DECIMAL
-	// Hex is 16 lower-case digits.
-	Hex Encoding = C.FLAKELINE_ID_AS_HEX
-	// Crockford32 is 13 upper-case digits, as TSID writes.
-	Crockford32 Encoding = C.FLAKELINE_ID_AS_CROCKFORD32
-	// Base62 is 11 of 0-9A-Za-z, as CosId writes.
-	Base62 Encoding = C.FLAKELINE_ID_AS_BASE62
-	// Shortcode is Instagram's A-Za-z0-9-_, unpadded.
-	Shortcode Encoding = C.FLAKELINE_ID_AS_SHORTCODE
-)
-
-// ParseEncoding reads an encoding's name, such as "crockford32".
-func ParseEncoding(name string) (Encoding, error) {
-	var out C.flakeline_encoding
-	var e C.flakeline_error
-	status := C.flakeline_encoding_parse(chars(name), size(name), &out, &e)
-	return Encoding(out), check(status, &e)
-}
-
 // FormatID writes an ID. It fails only for an encoding that is none of the constants.
 func FormatID(id ID, encoding Encoding) (string, error) {
 	var out [C.FLAKELINE_ID_TEXT_SIZE]C.char
@@ -95,7 +70,7 @@ func ShardMany(ids []ID, count int, options ...ColumnOption) (Column[uint32], er
 	if err != nil {
 		return Column[uint32]{}, err
 	}
-	return Column[uint32]{blank(out, rows), rows}, nil
+	return Column[uint32]{zeroNulls(out, rows), rows}, nil
 }
 
 // String returns the ID in decimal.
@@ -150,8 +125,8 @@ func (id *ID) Scan(source any) error {
 	case []byte:
 		return id.UnmarshalText(value)
 	case float32, float64:
-		return refusal(C.FLAKELINE_ID_LOST_PRECISION)
+		return errorOf(C.FLAKELINE_ID_LOST_PRECISION)
 	}
 	return fmt.Errorf("%w (an ID is an integer or text, not %T)",
-		refusal(C.FLAKELINE_ARGUMENT_INVALID), source)
+		errorOf(C.FLAKELINE_ARGUMENT_INVALID), source)
 }

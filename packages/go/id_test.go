@@ -64,6 +64,35 @@ func TestPartsKeepTheLayoutsOrderAndComposeBack(t *testing.T) {
 	equal(t, guess, flakeline.Guess{Preset: "twitter", Parts: must(twitter.Decode(x))})
 }
 
+func TestDecodeAgreesWithTheCoreAtEachLayoutsEnds(t *testing.T) {
+	odd := []string{"epoch=0,time:64", "epoch=9999-12-31T23:59:59.999Z,time:1", "epoch=1960-01-01T00:00:00Z,tick=86400s,time:32,a:32"}
+	for _, text := range append(flakeline.Presets(), odd...) {
+		layout := flakeline.MustParseLayout(text)
+		last := must(layout.BoundsUnsignedMS(math.MinInt64, math.MaxInt64)).Last
+		for _, id := range []flakeline.ID{0, last / 3, last, last + 1, math.MaxUint64} {
+			parts, err := layout.Decode(id)
+			columns, refused := layout.DecodeMany([]flakeline.ID{id})
+			if refused != nil {
+				is(t, err, flakeline.ErrIDOutsideLayout)
+				continue
+			}
+			equal(t, err, nil)
+			equal(t, parts.UnixMS(), columns.UnixMS[0])
+			equal(t, parts.Sequence(), uint64(columns.Sequence[0]))
+			equal(t, len(parts.Fields()), len(columns.Fields))
+			for name, value := range parts.Fields() {
+				equal(t, value, uint64(columns.Fields[name][0]))
+			}
+		}
+	}
+}
+
+func TestALayoutHasATimeAndADuration(t *testing.T) {
+	layout := flakeline.MustParseLayout("sonyflake-v1")
+	equal(t, layout.Epoch(), time.Date(2014, 9, 1, 0, 0, 0, 0, time.UTC))
+	equal(t, layout.Tick(), 10*time.Millisecond)
+}
+
 func TestAFieldNameIsNeverCutShort(t *testing.T) {
 	layout := flakeline.MustParseLayout("epoch=0,time:41,abcdefghijklmnop:4")
 	equal(t, must(layout.ComposeMS(0, 0, map[string]uint64{"abcdefghijklmnop": 3})), 3)

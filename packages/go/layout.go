@@ -24,9 +24,57 @@ import (
 // in flags and configuration files. There is no default: the zero Layout fails with
 // [ErrArgumentInvalid].
 type Layout struct {
-	raw   C.flakeline_layout
-	names fieldNames
+	// These are all that Decode reads, and few enough words to be passed in registers.
+	lastID  ID
+	epochMS int64
+	ticks   struct{ lengthMS, shift uint32 }
+	details unique.Handle[layoutDetails]
 }
+
+// layoutDetails is interned, so that layouts and parts are small and compare by value. Each use of
+// a handle copies its value, so the large members are handles too.
+type layoutDetails struct {
+	raw unique.Handle[C.flakeline_layout]
+	// all is every field, named those other than time and sequence, and sequence one or none.
+	all, named, sequence fieldList
+}
+
+// fieldList is an interned linked list. The zero value is empty.
+type fieldList struct{ head unique.Handle[fieldNode] }
+
+type fieldNode struct {
+	field Field
+	rest  fieldList
+}
+
+func (list *fieldList) prepend(field Field) { list.head = unique.Make(fieldNode{field, *list}) }
+
+func (list fieldList) each(yield func(Field) bool) {
+	for list != (fieldList{}) && yield(list.head.Value().field) {
+		list = list.head.Value().rest
+	}
+}
+
+// detailsOf gives no fields for the handle of a zero Layout or zero Parts.
+func detailsOf(handle unique.Handle[layoutDetails]) (details layoutDetails) {
+	if handle != (unique.Handle[layoutDetails]{}) {
+		details = handle.Value()
+	}
+	return details
+}
+
+// Field is a named run of bits in an ID.
+type Field struct {
+	// Name is the field's name.
+	Name string `json:"name"`
+	// Bits is its width.
+	Bits int `json:"bits"`
+	// Shift is how many bits lie below it.
+	Shift int `json:"shift"`
+}
+
+// read serves every field but time. The masks spare Go its checks for a shift that is too large.
+func (f Field) read(id ID) uint64 { return uint64(id) >> (f.Shift & 63) & (1<<(f.Bits&63) - 1) }
 
 // Capacity is what a layout can hold.
 type Capacity struct {
@@ -43,43 +91,49 @@ type Capacity struct {
 // Range is a run of IDs, with both ends included.
 type Range struct{ First, Last ID }
 
-// fieldNames names the fields other than time and sequence. It is interned, so that it is small
-// and comparable and a decode copies no text.
-type fieldNames unique.Handle[[C.FLAKELINE_MAX_FIELDS]string]
-
-func internNames(fields []C.flakeline_field) fieldNames {
-	var names [C.FLAKELINE_MAX_FIELDS]string
-	for i := range fields {
-		names[i] = terminated(fields[i].name[:])
-	}
-	return fieldNames(unique.Make(names))
-}
-
-func (n fieldNames) all(yield func(int, string) bool) {
-	if n == (fieldNames{}) {
-		return
-	}
-	for i := range C.FLAKELINE_MAX_FIELDS {
-		// Ranging over the value would copy all the names first.
-		name := unique.Handle[[C.FLAKELINE_MAX_FIELDS]string](n).Value()[i]
-		if name == "" || !yield(i, name) {
-			return
-		}
-	}
-}
-
 // ParseLayout reads a preset's name, such as "discord", or a layout's text, such as
 // "epoch=2025-01-01T00:00:00Z,tick=1ms,time:41,worker:10,sequence:12".
 func ParseLayout(text string) (Layout, error) {
 	var raw C.flakeline_layout
-	var fields [C.FLAKELINE_MAX_FIELDS]C.flakeline_field
-	var count C.size_t
+	var info C.flakeline_layout_info
 	var e C.flakeline_error
 	if C.flakeline_layout_parse(chars(text), size(text), &raw, &e) != ok ||
-		C.flakeline_layout_fields(&raw, &fields[0], C.size_t(len(fields)), &count, &e) != ok {
+		C.flakeline_layout_describe(&raw, &info, &e) != ok {
 		return Layout{}, newError(&e)
 	}
-	return Layout{raw, internNames(fields[:count])}, nil
+	details := layoutDetails{raw: unique.Make(raw)}
+	for i, given := range slices.Backward(info.fields[:info.field_count]) {
+		field := Field{terminated(given.name[:]), int(given.bits), int(given.shift)}
+		details.all.prepend(field)
+		if field.Name == "sequence" {
+			details.sequence.prepend(field)
+		} else if i > 0 {
+			details.named.prepend(field)
+		}
+	}
+	layout := Layout{lastID: ID(info.last_id), epochMS: int64(info.epoch_ms), details: unique.Make(details)}
+	layout.ticks.lengthMS, layout.ticks.shift = uint32(info.tick_ms), uint32(info.fields[0].shift)
+	return layout, nil
+}
+
+// raw is all zeros for the zero Layout, which C refuses.
+func (l Layout) raw() C.flakeline_layout {
+	if l == (Layout{}) {
+		return C.flakeline_layout{}
+	}
+	return l.details.Value().raw.Value()
+}
+
+// Presets returns the names of the well-known layouts, which [ParseLayout] reads.
+func Presets() []string {
+	var names []string
+	presets := infallible(listOf(func(out *C.flakeline_preset, capacity C.size_t, length *C.size_t, e *C.flakeline_error) C.flakeline_status {
+		return C.flakeline_presets(out, capacity, length, e)
+	}))
+	for _, preset := range presets {
+		names = append(names, terminated(preset.name[:]))
+	}
+	return names
 }
 
 // MustParseLayout is like [ParseLayout] but panics, for a layout written in the source.
@@ -90,6 +144,21 @@ func MustParseLayout(text string) Layout {
 	}
 	return layout
 }
+
+// Epoch returns the time of tick 0, in UTC.
+func (l Layout) Epoch() time.Time { return utc(l.epochMS) }
+
+// EpochMS is like [Layout.Epoch], for Unix milliseconds.
+func (l Layout) EpochMS() int64 { return l.epochMS }
+
+// Tick returns the length of one tick.
+func (l Layout) Tick() time.Duration { return time.Duration(l.ticks.lengthMS) * time.Millisecond }
+
+// TickMS is like [Layout.Tick], in milliseconds.
+func (l Layout) TickMS() uint64 { return uint64(l.ticks.lengthMS) }
+
+// Fields returns every field, from the most significant, in a new slice. The first is time.
+func (l Layout) Fields() []Field { return slices.Collect(detailsOf(l.details).all.each) }
 
 // String returns the canonical text, or "" for the zero Layout.
 func (l Layout) String() string {
@@ -102,7 +171,8 @@ func (l Layout) MarshalText() ([]byte, error) {
 	var out [C.FLAKELINE_LAYOUT_TEXT_SIZE]C.char
 	var length C.size_t
 	var e C.flakeline_error
-	status := C.flakeline_layout_format(&l.raw, &out[0], C.size_t(len(out)), &length, &e)
+	raw := l.raw()
+	status := C.flakeline_layout_format(&raw, &out[0], C.size_t(len(out)), &length, &e)
 	return slices.Clone(view(out[:length])), check(status, &e)
 }
 
@@ -116,7 +186,8 @@ func (l *Layout) UnmarshalText(text []byte) error {
 // has none.
 func (l Layout) Capacity() Capacity {
 	var out C.flakeline_capacity
-	C.flakeline_layout_capacity(&l.raw, &out, nil)
+	raw := l.raw()
+	C.flakeline_layout_capacity(&raw, &out, nil)
 	return Capacity{
 		Slots:         uint64(out.slots),
 		IDsPerTick:    uint64(out.ids_per_tick),
@@ -132,11 +203,12 @@ func (l Layout) Compose(t time.Time, sequence uint64, fields map[string]uint64) 
 
 // ComposeMS is like [Layout.Compose], for Unix milliseconds.
 func (l Layout) ComposeMS(unixMS int64, sequence uint64, fields map[string]uint64) (ID, error) {
-	raw := appendFields(make([]C.flakeline_field, 0, C.FLAKELINE_MAX_FIELDS), fields)
+	given := appendFields(make([]C.flakeline_field, 0, C.FLAKELINE_MAX_FIELDS), fields)
 	var out C.uint64_t
 	var e C.flakeline_error
-	status := C.flakeline_compose(&l.raw, C.int64_t(unixMS), C.uint64_t(sequence),
-		first[C.flakeline_field](raw), C.size_t(len(raw)), &out, &e)
+	raw := l.raw()
+	status := C.flakeline_compose(&raw, C.int64_t(unixMS), C.uint64_t(sequence),
+		first[C.flakeline_field](given), C.size_t(len(given)), &out, &e)
 	return ID(out), check(status, &e)
 }
 
@@ -180,7 +252,8 @@ func (l Layout) BoundsUnsignedMS(start, end int64) (*Range, error) {
 func (l Layout) bounds(start, end int64, unsigned bool) (*Range, error) {
 	var out C.flakeline_range
 	var e C.flakeline_error
-	status := C.flakeline_bounds(&l.raw, C.int64_t(start), C.int64_t(end), C.bool(unsigned), &out, &e)
+	raw := l.raw()
+	status := C.flakeline_bounds(&raw, C.int64_t(start), C.int64_t(end), C.bool(unsigned), &out, &e)
 	if status != ok || out.empty {
 		return nil, check(status, &e)
 	}

@@ -74,8 +74,14 @@ func (c *ManualClock) Advance(by time.Duration) error {
 	return check(C.flakeline_manual_clock_advance(c.raw(), C.int64_t(by), &e), &e)
 }
 
-// ClockOption replaces the system's clock. Make one with [WithClock].
+// ClockOption replaces the system's clock in a generator, a hybrid clock or a stage.
+// Make one with [WithClock].
 type ClockOption struct{ clock *ManualClock }
+
+func (c ClockOption) apply(s *settings) { s.clock = c.clock }
+func (ClockOption) forID()              {}
+func (ClockOption) forHybrid()          {}
+func (ClockOption) forStage()           {}
 
 // WithClock reads a manual clock instead of the system's. Nil keeps the system's.
 func WithClock(clock *ManualClock) ClockOption { return ClockOption{clock} }

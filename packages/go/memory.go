@@ -28,5 +28,5 @@ func checkMemory(bytes int) error {
 	if bytes <= smallResult || C.can_allocate(C.size_t(bytes+heapArena)) {
 		return nil
 	}
-	return refusal(C.FLAKELINE_OUT_OF_MEMORY)
+	return errorOf(C.FLAKELINE_OUT_OF_MEMORY)
 }

@@ -25,32 +25,6 @@ import (
 	"unsafe"
 )
 
-// Verdict is what a consumer should make of an event, given the last one that it applied for that
-// key.
-type Verdict string
-
-// The results of [Lifecycle.Check] and [CheckVersion].
-const (
-	// Apply means that it comes next.
-	Apply Verdict = "apply"
-	// Duplicate means that it is the one that was last applied.
-	Duplicate Verdict = "duplicate"
-	// Stale means that it belongs before the one that was last applied.
-	Stale Verdict = "stale"
-	// Early means that it has overtaken another. Hold it back.
-	Early Verdict = "early"
-	// Illegal means that it cannot belong to the same history.
-	Illegal Verdict = "illegal"
-)
-
-var verdicts = [...]Verdict{
-	C.FLAKELINE_VERDICT_APPLY:     Apply,
-	C.FLAKELINE_VERDICT_DUPLICATE: Duplicate,
-	C.FLAKELINE_VERDICT_STALE:     Stale,
-	C.FLAKELINE_VERDICT_EARLY:     Early,
-	C.FLAKELINE_VERDICT_ILLEGAL:   Illegal,
-}
-
 // Lifecycle is an entity's states, and which may directly follow which. It is immutable, and
 // compares with ==. The zero value has no states, and fails with [ErrArgumentInvalid].
 type Lifecycle struct{ table string }
@@ -96,7 +70,7 @@ func (l Lifecycle) Check(current *string, incoming string) (Verdict, error) {
 	var e C.flakeline_error
 	table := unsafe.Pointer(chars(l.table))
 	status := C.flakeline_lifecycle_check(table, size(l.table), from, fromSize, chars(incoming), size(incoming), &out, &e)
-	return verdicts[out], check(status, &e)
+	return numberedVerdict[out], check(status, &e)
 }
 
 // CheckVersion judges an event by a counter that each key raises by one, from 1. current is nil
@@ -110,7 +84,7 @@ func CheckVersionFrom(current *uint64, incoming, first uint64) Verdict {
 	var out C.flakeline_verdict
 	// This fails only for a bad pointer.
 	C.flakeline_check_version((*C.uint64_t)(current), C.uint64_t(incoming), C.uint64_t(first), &out, nil)
-	return verdicts[out]
+	return numberedVerdict[out]
 }
 
 // IdempotencyKey returns the UUID that these parts give in every language. A part is a string, a
@@ -142,7 +116,7 @@ func keyPart(part any) (string, error) {
 	case value.Kind() == reflect.Slice && value.Type().Elem().Kind() == reflect.Uint8:
 		return borrow(value.Bytes()), nil
 	case value.CanInt() && value.Int() < 0, large != nil && large.Sign() < 0:
-		return "", refusal(C.FLAKELINE_KEY_PART_NEGATIVE)
+		return "", errorOf(C.FLAKELINE_KEY_PART_NEGATIVE)
 	case value.CanInt():
 		return strconv.FormatInt(value.Int(), 10), nil
 	case value.CanUint():
@@ -151,36 +125,14 @@ func keyPart(part any) (string, error) {
 		return large.String(), nil
 	}
 	return "", fmt.Errorf("%w (a key's part is a string, a []byte or an integer, not %T)",
-		refusal(C.FLAKELINE_ARGUMENT_INVALID), part)
-}
-
-// Partitioner is a Kafka client's rule for placing keys. The clients' defaults disagree, so the
-// zero value is none of them.
-type Partitioner uint32
-
-// The partitioners.
-const (
-	// Murmur2 is the default of Java, franz-go and KafkaJS 2.
-	Murmur2 Partitioner = C.FLAKELINE_PARTITION_BY_MURMUR2
-	// CRC32 is the default of librdkafka, and so of confluent-kafka and kcat.
-	CRC32 Partitioner = C.FLAKELINE_PARTITION_BY_CRC32
-	// FNV1a is the default of sarama.
-	FNV1a Partitioner = C.FLAKELINE_PARTITION_BY_FNV1A
-)
-
-// ParsePartitioner reads a partitioner's name: "murmur2", "crc32" or "fnv1a".
-func ParsePartitioner(name string) (Partitioner, error) {
-	var out C.flakeline_partitioner
-	var e C.flakeline_error
-	status := C.flakeline_partitioner_parse(chars(name), size(name), &out, &e)
-	return Partitioner(out), check(status, &e)
+		errorOf(C.FLAKELINE_ARGUMENT_INVALID), part)
 }
 
 // Partition returns the partition that a producer puts key in, for a count from 1 to 2^31-1. A nil
 // slice is a null key, which producers do not hash, so it is [ErrArgumentInvalid].
 func Partition[T string | []byte](key T, count int, partitioner Partitioner) (int, error) {
 	if bytes, isSlice := any(key).([]byte); isSlice && bytes == nil {
-		return 0, fmt.Errorf("%w (a nil key has no fixed partition)", refusal(C.FLAKELINE_ARGUMENT_INVALID))
+		return 0, fmt.Errorf("%w (a nil key has no fixed partition)", errorOf(C.FLAKELINE_ARGUMENT_INVALID))
 	}
 	return partition(borrow(key), count, partitioner)
 }

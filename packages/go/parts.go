@@ -1,25 +1,21 @@
 package flakeline
 
-/*
-#cgo noescape flakeline_decode_values
-#cgo nocallback flakeline_decode_values
-#include "flakeline.h"
-*/
+// #include "flakeline.h"
 import "C"
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
+	"unique"
 )
 
 // Parts is a decoded ID. Parts compare with ==.
 type Parts struct {
-	id       ID
-	unixMS   int64
-	sequence uint32
-	values   [C.FLAKELINE_MAX_FIELDS]C.uint32_t
-	names    fieldNames
+	id     ID
+	unixMS int64
+	layout unique.Handle[layoutDetails]
 }
 
 // Columns is a decoded column of IDs. Each slice has an entry for each ID, which is 0 in a null row.
@@ -41,48 +37,43 @@ type Guess struct {
 	Parts Parts `json:"parts"`
 }
 
-func newParts(raw *C.flakeline_parts, names fieldNames) Parts {
-	parts := Parts{id: ID(raw.id), unixMS: int64(raw.unix_ms), sequence: uint32(raw.sequence), names: names}
-	for i := range raw.field_count {
-		parts.values[i] = C.uint32_t(raw.fields[i].value)
-	}
-	return parts
-}
-
 // Decode splits an ID into its parts. Bits above the layout's width are refused.
 func (l Layout) Decode(id ID) (Parts, error) {
-	var out C.flakeline_values
-	// Clearing an error struct would cost a good part of the call, so a failure asks again.
-	if C.flakeline_decode_values(&l.raw, C.uint64_t(id), &out, nil) != ok {
-		var e C.flakeline_error
-		return Parts{}, check(C.flakeline_decode_values(&l.raw, C.uint64_t(id), &out, &e), &e)
+	// The core worked out these shifts and this bound. A call into C takes over ten times as long.
+	if id > l.lastID || l.ticks.lengthMS == 0 {
+		return Parts{}, l.decodeError(id)
 	}
-	return Parts{id, int64(out.unix_ms), uint32(out.sequence), out.fields, l.names}, nil
+	return Parts{id, l.epochMS + int64(id>>(l.ticks.shift&63))*int64(l.ticks.lengthMS), l.details}, nil
+}
+
+// decodeError asks the core why an ID does not decode.
+func (l Layout) decodeError(id ID) error {
+	var out C.flakeline_values
+	var e C.flakeline_error
+	raw := l.raw()
+	return check(C.flakeline_decode_values(&raw, C.uint64_t(id), &out, &e), &e)
 }
 
 // DecodeMany decodes a column in one call. By default it fails at the first bad row.
 func (l Layout) DecodeMany(ids []ID, options ...ColumnOption) (Columns, error) {
-	count, names := len(ids), []string(nil)
-	for _, name := range l.names.all {
-		names = append(names, name)
-	}
-	if err := checkMemory(count * (8 + 4 + 4*len(names))); err != nil {
+	count, named, raw := len(ids), slices.Collect(detailsOf(l.details).named.each), l.raw()
+	if err := checkMemory(count * (8 + 4 + 4*len(named))); err != nil {
 		return Columns{}, err
 	}
 	unixMS, sequence := make([]int64, count), make([]uint32, count)
-	fields := make([]uint32, count*len(names))
+	fields := make([]uint32, count*len(named))
 	rows, err := withRows(count, options, func(rows *C.flakeline_rows, e *C.flakeline_error) C.flakeline_status {
 		var length C.size_t
-		return C.flakeline_decode_many(&l.raw, first[C.uint64_t](ids), C.size_t(count), rows,
+		return C.flakeline_decode_many(&raw, first[C.uint64_t](ids), C.size_t(count), rows,
 			first[C.int64_t](unixMS), first[C.uint32_t](sequence),
 			first[C.uint32_t](fields), C.size_t(len(fields)), &length, e)
 	})
 	if err != nil {
 		return Columns{}, err
 	}
-	out := Columns{blank(unixMS, rows), blank(sequence, rows), map[string][]uint32{}, rows}
-	for i, name := range names {
-		out.Fields[name] = blank(fields[i*count:][:count:count], rows)
+	out := Columns{zeroNulls(unixMS, rows), zeroNulls(sequence, rows), map[string][]uint32{}, rows}
+	for i, field := range named {
+		out.Fields[field.Name] = zeroNulls(fields[i*count:][:count:count], rows)
 	}
 	return out, nil
 }
@@ -93,23 +84,16 @@ func GuessLayouts(id ID, now time.Time) ([]Guess, error) { return GuessLayoutsMS
 
 // GuessLayoutsMS is like [GuessLayouts], for Unix milliseconds.
 func GuessLayoutsMS(id ID, now int64) ([]Guess, error) {
-	var raw []C.flakeline_guess
-	var count C.size_t
-	var e C.flakeline_error
-	status := C.flakeline_status(C.FLAKELINE_BUFFER_TOO_SMALL)
-	for status == C.FLAKELINE_BUFFER_TOO_SMALL {
-		raw = make([]C.flakeline_guess, count)
-		status = C.flakeline_guess_layouts(C.uint64_t(id), C.int64_t(now),
-			first[C.flakeline_guess](raw), count, &count, &e)
+	raw, err := listOf(func(out *C.flakeline_guess, capacity C.size_t, length *C.size_t, e *C.flakeline_error) C.flakeline_status {
+		return C.flakeline_guess_layouts(C.uint64_t(id), C.int64_t(now), out, capacity, length, e)
+	})
+	if err != nil {
+		return nil, err
 	}
-	if status != ok {
-		return nil, newError(&e)
-	}
-	guesses := make([]Guess, count)
-	for i := range guesses {
-		parts := &raw[i].parts
-		names := internNames(parts.fields[:parts.field_count])
-		guesses[i] = Guess{terminated(raw[i].preset[:]), newParts(parts, names)}
+	guesses := make([]Guess, len(raw))
+	for i := range raw {
+		preset := terminated(raw[i].preset[:])
+		guesses[i] = Guess{preset, infallible(MustParseLayout(preset).Decode(id))}
 	}
 	return guesses, nil
 }
@@ -130,13 +114,18 @@ func (p Parts) Timestamp() string {
 }
 
 // Sequence returns the sequence field, or 0 if the layout has none.
-func (p Parts) Sequence() uint64 { return uint64(p.sequence) }
+func (p Parts) Sequence() uint64 {
+	for field := range detailsOf(p.layout).sequence.each {
+		return field.read(p.id)
+	}
+	return 0
+}
 
 // Field returns one of [Parts.Fields], and whether the layout has it.
 func (p Parts) Field(name string) (uint64, bool) {
-	for i, known := range p.names.all {
-		if known == name {
-			return uint64(p.values[i]), true
+	for field := range detailsOf(p.layout).named.each {
+		if field.Name == name {
+			return field.read(p.id), true
 		}
 	}
 	return 0, false
@@ -145,8 +134,8 @@ func (p Parts) Field(name string) (uint64, bool) {
 // Fields returns the fields other than time and sequence, in a new map.
 func (p Parts) Fields() map[string]uint64 {
 	fields := map[string]uint64{}
-	for i, name := range p.names.all {
-		fields[name] = uint64(p.values[i])
+	for field := range detailsOf(p.layout).named.each {
+		fields[field.Name] = field.read(p.id)
 	}
 	return fields
 }
@@ -155,11 +144,11 @@ func (p Parts) Fields() map[string]uint64 {
 func (p Parts) String() string {
 	// Written by hand to keep the layout's order. No name or value needs escaping.
 	var fields []string
-	for i, name := range p.names.all {
-		fields = append(fields, fmt.Sprintf("%q:%d", name, p.values[i]))
+	for field := range detailsOf(p.layout).named.each {
+		fields = append(fields, fmt.Sprintf("%q:%d", field.Name, field.read(p.id)))
 	}
 	return fmt.Sprintf(`{"id":"%d","unix_ms":%d,"timestamp":%q,"sequence":%d,"fields":{%s}}`,
-		p.id, p.unixMS, p.Timestamp(), p.sequence, strings.Join(fields, ","))
+		p.id, p.unixMS, p.Timestamp(), p.Sequence(), strings.Join(fields, ","))
 }
 
 // MarshalJSON writes the command line's shape: id, unix_ms, timestamp, sequence and fields.

@@ -69,7 +69,7 @@ func withRows(
 	rows := Rows{Present: slices.Clone(chosen.present)}
 	if rows.Present != nil && len(rows.Present) != count {
 		return Rows{}, fmt.Errorf("%w (%d presence flags for %d rows)",
-			refusal(C.FLAKELINE_ARGUMENT_INVALID), len(rows.Present), count)
+			errorOf(C.FLAKELINE_ARGUMENT_INVALID), len(rows.Present), count)
 	}
 	var pinner runtime.Pinner
 	defer pinner.Unpin()
@@ -95,16 +95,16 @@ func withRows(
 	return rows, nil
 }
 
-// seek moves a call's options on to the piece of the column that starts at row.
-func seek(rows *C.flakeline_rows, row int) {
+// moveToChunk moves a call's options on to the chunk of the column that starts at row.
+func moveToChunk(rows *C.flakeline_rows, row int) {
 	if rows.present != nil {
 		rows.present = (*C.bool)(unsafe.Add(unsafe.Pointer(rows.present), row-int(rows.first_row)))
 	}
 	rows.first_row = C.size_t(row)
 }
 
-// blank clears the null rows, where C leaves values that mean nothing.
-func blank[T int64 | uint32 | string](values []T, rows Rows) []T {
+// zeroNulls clears the null rows, where C leaves values that mean nothing.
+func zeroNulls[T int64 | uint32 | string](values []T, rows Rows) []T {
 	var zero T
 	for i, present := range rows.Present {
 		// Written so that it compiles to no branch, which scattered nulls would mispredict.

@@ -1,31 +1,16 @@
 package flakeline
 
 /*
-#cgo noescape format
-#cgo nocallback format
-#cgo noescape parse
-#cgo nocallback parse
-#include "flakeline.h"
-
-// These return nothing, because cgo looks up the goroutine's stack twice to hand back a result.
-
-static void format(int64_t unix_ms, char *out) {
-	size_t length;
-	if (flakeline_format_timestamp(unix_ms, out, FLAKELINE_TIMESTAMP_SIZE, &length, NULL)) out[0] = 0;
-}
-
-static void parse(const char *text, size_t length, bool strict, int64_t *out) {
-	if (flakeline_parse_timestamp(text, length, strict, out, NULL)) *out = INT64_MIN;
-}
-
 #cgo noescape flakeline_parse_timestamp
 #cgo nocallback flakeline_parse_timestamp
+#include "flakeline.h"
 */
 import "C"
 
 import (
 	"math"
 	"time"
+	"unsafe"
 )
 
 const timestampLength = C.FLAKELINE_TIMESTAMP_LENGTH
@@ -49,17 +34,14 @@ func FormatTimestamp(t time.Time) (string, error) { return FormatTimestampMS(uni
 
 // FormatTimestampMS is like [FormatTimestamp], for Unix milliseconds.
 func FormatTimestampMS(unixMS int64) (string, error) {
-	var out [C.FLAKELINE_TIMESTAMP_SIZE]C.char
-	if C.format(C.int64_t(unixMS), &out[0]); out[0] == 0 {
+	out := new([timestampLength]C.char)
+	if !tryFormat(unixMS, out) {
 		return "", formatError(unixMS)
 	}
-	// An array is copied in a few moves, where string(bytes) would call memmove.
-	text := new([timestampLength]C.char)
-	*text = [timestampLength]C.char(out[:])
-	return borrow(view(text[:])), nil
+	return unsafe.String(first[byte](out[:]), timestampLength), nil
 }
 
-// formatError asks again, because clearing an error struct would cost a good part of each call.
+// formatError asks the core why a time cannot be written.
 func formatError(unixMS int64) error {
 	var length C.size_t
 	var e C.flakeline_error
@@ -73,11 +55,11 @@ func AppendTimestamp(dst []byte, t time.Time) ([]byte, error) {
 
 // AppendTimestampMS is like [AppendTimestamp], for Unix milliseconds.
 func AppendTimestampMS(dst []byte, unixMS int64) ([]byte, error) {
-	var out [C.FLAKELINE_TIMESTAMP_SIZE]C.char
-	if C.format(C.int64_t(unixMS), &out[0]); out[0] == 0 {
+	var out [timestampLength]C.char
+	if !tryFormat(unixMS, &out) {
 		return dst, formatError(unixMS)
 	}
-	return append(dst, view(out[:timestampLength])...), nil
+	return append(dst, view(out[:])...), nil
 }
 
 // ParseTimestamp reads any RFC 3339 timestamp, floored to the millisecond, and returns it in UTC.
@@ -109,14 +91,13 @@ func parseTime(text string, strict bool) (time.Time, error) {
 }
 
 func parseMS(text string, strict bool) (int64, error) {
-	var out C.int64_t
-	if C.parse(chars(text), size(text), C.bool(strict), &out); out == math.MinInt64 {
-		return 0, parseError(text, strict)
+	if unixMS, parsed := tryParse(text, strict); parsed {
+		return unixMS, nil
 	}
-	return int64(out), nil
+	return 0, parseError(text, strict)
 }
 
-// parseError asks again, as formatError does.
+// parseError asks the core why a text cannot be read.
 func parseError(text string, strict bool) error {
 	var out C.int64_t
 	var e C.flakeline_error

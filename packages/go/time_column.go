@@ -8,9 +8,9 @@ import (
 	"unsafe"
 )
 
-// pieceRows is how many texts are packed at a time. They are still in the first cache when C reads
+// chunkRows is how many texts are packed at a time. They are still in the first cache when C reads
 // them, and the crossing is a small part of their cost.
-const pieceRows = 512
+const chunkRows = 512
 
 // AppendTimestamps formats a column of Unix milliseconds and appends the rows to dst, end to end
 // and 24 bytes each. A null row is 24 zero bytes. By default it fails at the first bad row, and
@@ -60,7 +60,7 @@ func FormatTimestamps(unixMS []int64, options ...ColumnOption) (Column[string], 
 	for i := range texts {
 		texts[i] = joined[i*timestampLength:][:timestampLength]
 	}
-	return Column[string]{blank(texts, rows), rows}, nil
+	return Column[string]{zeroNulls(texts, rows), rows}, nil
 }
 
 // ParseTimestamps parses a column into Unix milliseconds. By default it fails at the first bad row.
@@ -78,22 +78,22 @@ func ParseTimestampsStrict[T string | []byte](texts []T, options ...ColumnOption
 type packing func(start int, ends []C.size_t) []byte
 
 func packer[T string | []byte](texts []T) packing {
-	buffer := make([]byte, 0, min(len(texts), pieceRows)*timestampLength)
+	buffer := make([]byte, 0, min(len(texts), chunkRows)*timestampLength)
 	return func(start int, ends []C.size_t) []byte {
-		piece := texts[start:][:len(ends)]
-		even := packEven(piece, buffer[:len(piece)*timestampLength], ends)
-		buffer = buffer[:even*timestampLength]
-		for i := even; i < len(piece); i++ {
-			buffer = append(buffer, piece[i]...)
+		chunk := texts[start:][:len(ends)]
+		canonical := packCanonical(chunk, buffer[:len(chunk)*timestampLength], ends)
+		buffer = buffer[:canonical*timestampLength]
+		for i := canonical; i < len(chunk); i++ {
+			buffer = append(buffer, chunk[i]...)
 			ends[i] = C.size_t(len(buffer))
 		}
 		return buffer
 	}
 }
 
-// packEven packs texts for as long as they have the canonical length, and says how many did. A
+// packCanonical packs texts for as long as they have the canonical length, and says how many did. A
 // copy of a constant size is a few moves, where any other is a call.
-func packEven[T string | []byte](texts []T, joined []byte, ends []C.size_t) int {
+func packCanonical[T string | []byte](texts []T, joined []byte, ends []C.size_t) int {
 	type row = [timestampLength / 8][8]byte
 	rows, ends := unsafe.Slice(first[row](joined), len(texts)), ends[:len(texts)]
 	for i := range texts {
@@ -113,20 +113,20 @@ func parseColumn(count int, pack packing, strict bool, options []ColumnOption) (
 	if err := checkMemory(count * 8); err != nil {
 		return Column[int64]{}, err
 	}
-	out, offsets := make([]int64, count), make([]C.size_t, min(count, pieceRows)+1)
+	out, offsets := make([]int64, count), make([]C.size_t, min(count, chunkRows)+1)
 	rows, err := withRows(count, options, func(rows *C.flakeline_rows, e *C.flakeline_error) C.flakeline_status {
 		status := C.flakeline_status(ok)
-		for start := 0; start < count && status == ok; start += pieceRows {
-			piece := min(count-start, pieceRows)
-			joined := pack(start, offsets[1:][:piece])
-			seek(rows, start)
+		for start := 0; start < count && status == ok; start += chunkRows {
+			chunk := min(count-start, chunkRows)
+			joined := pack(start, offsets[1:][:chunk])
+			moveToChunk(rows, start)
 			status = C.flakeline_parse_timestamps(first[C.char](joined), C.size_t(len(joined)), &offsets[0],
-				C.size_t(piece), C.bool(strict), rows, first[C.int64_t](out[start:]), e)
+				C.size_t(chunk), C.bool(strict), rows, first[C.int64_t](out[start:]), e)
 		}
 		return status
 	})
 	if err != nil {
 		return Column[int64]{}, err
 	}
-	return Column[int64]{blank(out, rows), rows}, nil
+	return Column[int64]{zeroNulls(out, rows), rows}, nil
 }

@@ -13,7 +13,9 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"runtime"
 	"slices"
+	"strings"
 )
 
 // VectorClock is an immutable vector clock. Clocks compare with == and serve as map keys. A zero
@@ -25,51 +27,16 @@ type VectorClock struct {
 
 const emptyVector = "{}"
 
-// Causality is how one vector clock stands to another.
-type Causality string
-
-// The results of [VectorClock.Compare].
-const (
-	// Before means that it happened before the other.
-	Before Causality = "before"
-	// After means that it happened after the other.
-	After Causality = "after"
-	// Equal means that they are the same.
-	Equal Causality = "equal"
-	// Concurrent means that neither knew of the other.
-	Concurrent Causality = "concurrent"
-)
-
-var causalities = [...]Causality{
-	C.FLAKELINE_VECTOR_BEFORE:     Before,
-	C.FLAKELINE_VECTOR_AFTER:      After,
-	C.FLAKELINE_VECTOR_EQUAL:      Equal,
-	C.FLAKELINE_VECTOR_CONCURRENT: Concurrent,
-}
-
-// vectorOut is where a call writes a clock.
-type vectorOut struct {
-	text             *C.char
-	capacity, length C.size_t
-}
-
-// buildVector makes a call with a guessed capacity, and again if that was short.
-func buildVector(guess int, call func(*vectorOut, *C.flakeline_error) C.flakeline_status) (VectorClock, error) {
-	var e C.flakeline_error
-	out := vectorOut{length: C.size_t(guess)}
-	for {
-		text := make([]C.char, out.length)
-		out.text, out.capacity = first[C.char](text), out.length
-		switch status := call(&out, &e); {
-		case status == C.FLAKELINE_BUFFER_TOO_SMALL:
-			continue
-		case status != ok:
-			return VectorClock{}, newError(&e)
-		case string(view(text[:out.length])) == emptyVector:
-			return VectorClock{}, nil
-		}
-		return VectorClock{string(view(text[:out.length]))}, nil
+// buildVector makes a call that writes a clock.
+func buildVector(guess int, call func(*storage, *C.flakeline_error) C.flakeline_status) (VectorClock, error) {
+	var pinner runtime.Pinner
+	defer pinner.Unpin()
+	text, err := withStorage(guess+1, &pinner, call)
+	if err != nil || text == emptyVector {
+		return VectorClock{}, err
 	}
+	// A copy, so that the clock does not keep the spare capacity.
+	return VectorClock{strings.Clone(text)}, nil
 }
 
 // NewVectorClock returns the clock with these counters, by node.
@@ -81,16 +48,16 @@ func NewVectorClock(entries map[string]uint64) (VectorClock, error) {
 		counters[i] = C.uint64_t(entries[node])
 	}
 	joined, offsets := pack(nodes)
-	return buildVector(len(joined)+20*len(nodes), func(out *vectorOut, e *C.flakeline_error) C.flakeline_status {
+	return buildVector(len(joined)+20*len(nodes), func(out *storage, e *C.flakeline_error) C.flakeline_status {
 		return C.flakeline_vector_from_entries(chars(joined), size(joined), &offsets[0],
-			first[C.uint64_t](counters), C.size_t(len(counters)), out.text, out.capacity, &out.length, e)
+			first[C.uint64_t](counters), C.size_t(len(counters)), (*C.char)(out.data), out.capacity, &out.length, e)
 	})
 }
 
 // ParseVectorClock reads a JSON object of counters. A repeated key is an error.
 func ParseVectorClock(text string) (VectorClock, error) {
-	return buildVector(len(text)+1, func(out *vectorOut, e *C.flakeline_error) C.flakeline_status {
-		return C.flakeline_vector_parse(chars(text), size(text), out.text, out.capacity, &out.length, e)
+	return buildVector(len(text), func(out *storage, e *C.flakeline_error) C.flakeline_status {
+		return C.flakeline_vector_parse(chars(text), size(text), (*C.char)(out.data), out.capacity, &out.length, e)
 	})
 }
 
@@ -113,18 +80,18 @@ func (v VectorClock) Entries() map[string]uint64 {
 // Increment returns the clock after one more event at a node.
 func (v VectorClock) Increment(node string) (VectorClock, error) {
 	text := v.String()
-	return buildVector(len(text)+len(node)+8, func(out *vectorOut, e *C.flakeline_error) C.flakeline_status {
+	return buildVector(len(text)+len(node)+8, func(out *storage, e *C.flakeline_error) C.flakeline_status {
 		return C.flakeline_vector_increment(chars(text), size(text), chars(node), size(node),
-			out.text, out.capacity, &out.length, e)
+			(*C.char)(out.data), out.capacity, &out.length, e)
 	})
 }
 
 // Merge returns the clock that has seen everything either has.
 func (v VectorClock) Merge(other VectorClock) (VectorClock, error) {
 	a, b := v.String(), other.String()
-	return buildVector(len(a)+len(b), func(out *vectorOut, e *C.flakeline_error) C.flakeline_status {
+	return buildVector(len(a)+len(b), func(out *storage, e *C.flakeline_error) C.flakeline_status {
 		return C.flakeline_vector_merge(chars(a), size(a), chars(b), size(b),
-			out.text, out.capacity, &out.length, e)
+			(*C.char)(out.data), out.capacity, &out.length, e)
 	})
 }
 
@@ -133,7 +100,7 @@ func (v VectorClock) Compare(other VectorClock) Causality {
 	var out C.flakeline_causality
 	a, b := v.String(), other.String()
 	C.flakeline_vector_compare(chars(a), size(a), chars(b), size(b), &out, nil) // Both are canonical.
-	return causalities[out]
+	return numberedCausality[out]
 }
 
 // String returns the canonical JSON: no spaces, no zero entries, keys sorted by their bytes.

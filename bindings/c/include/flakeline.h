@@ -41,6 +41,9 @@
 // No generator issues this value.
 #define FLAKELINE_NO_ID 18446744073709551615ull
 
+// No timestamp has this value.
+#define FLAKELINE_NO_TIME 9223372036854775807
+
 // The most statuses that statistics can list, which is more than there are.
 #define FLAKELINE_MAX_FAILURES 128
 
@@ -178,34 +181,6 @@ typedef struct {
   char message[FLAKELINE_MESSAGE_SIZE];
 } flakeline_error;
 
-// A clock for tests, which moves only when told to. Start one as `{.unix_ms = …}`. After that,
-// use only the calls, which are atomic.
-typedef struct {
-  // The wall clock.
-  int64_t unix_ms;
-  // The monotonic clock.
-  uint64_t monotonic_ns;
-} flakeline_manual_clock;
-
-// A message's headers.
-typedef struct {
-  // The headers, in order.
-  const flakeline_header *items;
-  // How many there are.
-  size_t count;
-} flakeline_headers;
-
-// What to put on an outgoing message.
-typedef struct {
-  // The other incoming headers, in order and byte for byte, then the sender's own, then the
-  // timing headers.
-  flakeline_headers headers;
-  // The values that were written.
-  flakeline_figures figures;
-  // What was wrong on arrival, then what is wrong now.
-  flakeline_anomalies anomalies;
-} flakeline_sent;
-
 // A node's name.
 typedef struct {
   // From 1 to 255.
@@ -229,7 +204,7 @@ typedef struct {
   // Private.
   uint64_t owner;
   // Private.
-  uint64_t max_jump;
+  flakeline_optional max_jump;
 } flakeline_lamport_clock;
 
 // A Lamport clock's options. A member left at zero takes its default.
@@ -251,6 +226,15 @@ typedef struct {
   // The node that made the stamp.
   flakeline_node node;
 } flakeline_hybrid_stamp;
+
+// A clock for tests, which moves only when told to. Start one as `{.unix_ms = …}`. After that,
+// use only the calls, which are atomic.
+typedef struct {
+  // The wall clock.
+  int64_t unix_ms;
+  // The monotonic clock.
+  uint64_t monotonic_ns;
+} flakeline_manual_clock;
 
 // A hybrid clock's options. A member left at zero takes its default.
 typedef struct {
@@ -300,16 +284,17 @@ typedef struct {
   uint64_t value;
 } flakeline_field;
 
-// What to do when the wall clock steps back too far to wait: a `FLAKELINE_ON_ROLLBACK_` constant.
+// What a generator does when the wall clock steps back by more than it will wait. It is one of
+// the `FLAKELINE_ON_ROLLBACK_` constants.
 typedef uint32_t flakeline_on_rollback;
 
-// An ID generator's options. A member left at zero takes its default, so start from
-// `{.size = sizeof options}`. At most one of `slot`, the range and `fields` may be given.
+// An ID generator's options. Give at most one of `slot`, the range and `fields`. A member left
+// at zero takes its default, so start from `{.size = sizeof options}`.
 typedef struct {
   // `sizeof(flakeline_id_options)`.
   size_t size;
-  // The store's URL. The default is the variable FLAKELINE_STORE. With neither, only a single
-  // slot opens, on files in the user's state folder.
+  // The store's URL. The default is the variable `FLAKELINE_STORE`. With neither, only a single
+  // `slot` opens, on local files.
   const char *store;
   // Its length.
   size_t store_length;
@@ -327,21 +312,23 @@ typedef struct {
   const flakeline_field *fields;
   // How many there are.
   size_t field_count;
-  // What to do when the clock steps back by more than `max_wait_ms`. The default is to refuse.
+  // What to do when the clock steps back by more than `max_wait_ms`. The default is `refuse`.
   flakeline_on_rollback on_rollback;
   // The largest step back that is simply waited out. The default is 5.
   flakeline_optional max_wait_ms;
-  // How far ahead of the clock holding may count. The default is 60,000.
+  // How far ahead of the clock `hold` may count. The default is 60,000.
   flakeline_optional max_lead_ms;
   // How far ahead of the store's clock the wall clock may be. The default is 60,000.
   flakeline_optional max_skew_ms;
-  // How far ahead each renewal reserves: 10,000 by default, or 2,000 for files.
+  // How far ahead each renewal reserves: 10,000 by default, or 2,000 for files, and at least two
+  // ticks. It bounds both the outage that is ridden out and the wait after a crash.
   flakeline_optional window_ms;
   // How long a server keeps the slot of a holder that has gone silent. The default is 20,000.
   flakeline_optional lease_ms;
-  // The limit on one connection attempt or request. The default is 3,000.
+  // The limit on one connection attempt or request, and on closing. The default is 3,000.
   flakeline_optional timeout_ms;
-  // How long to wait for a slot and its floor. The default is the lease, the window and a tick.
+  // How long to wait for a slot, and for the clock to pass its ceiling. The default is the
+  // lease, the window and a tick.
   flakeline_optional open_timeout_ms;
   // Read instead of the system's clock. It must live until the generator is freed.
   const flakeline_manual_clock *clock;
@@ -352,15 +339,16 @@ typedef struct {
 typedef struct {
   // `sizeof(flakeline_segment_options)`.
   size_t size;
-  // The store's URL. The default is the variable FLAKELINE_STORE; one of the two is needed.
+  // The store's URL. The default is the variable `FLAKELINE_STORE`; one of the two is needed.
   const char *store;
   // Its length.
   size_t store_length;
   // No number is below this. It raises a counter and never lowers one. The default is 1.
   flakeline_optional start;
-  // The first and smallest size of a block. The default is 1,000.
+  // The first and smallest size of a block. The size doubles when a block lasts under 10 s, and
+  // halves when one lasts over 60 s. The default is 1,000.
   flakeline_optional step;
-  // The size up to which blocks grow with the rate. The default is 1,000,000.
+  // The size up to which blocks grow. The default is 1,000,000.
   flakeline_optional max_step;
   // The limit on one connection attempt or request. The default is 3,000.
   flakeline_optional timeout_ms;
@@ -388,7 +376,7 @@ typedef struct {
   uint64_t issued;
   // Times that the wall clock fell behind its highest reading.
   uint64_t rollbacks;
-  // The farthest that it fell behind.
+  // The farthest that the clock fell behind.
   uint64_t max_rollback_ms;
   // Time that calls spent waiting for the clock or the store.
   uint64_t waited_ms;
@@ -402,22 +390,31 @@ typedef struct {
   uint64_t lease_conflicts;
   // Times that the store had given this generator's slot to another.
   uint64_t lease_losses;
-  // Requests for a lease or a block that the store failed, in the background too.
-  uint64_t renewal_failures;
-  // Why the latest request to the store brought nothing, or `FLAKELINE_OK` if it succeeded.
-  flakeline_status last_error;
-  // How long IDs can still be issued without the store: 0 with no slot, and unset for segments.
-  flakeline_optional headroom_ms;
   // The slot held now.
   flakeline_optional slot;
+  // Requests for a lease or a block that the store failed, in the background too.
+  uint64_t renewal_failures;
+  // The code with which the latest request to the store failed. It is absent once one succeeds.
+  // That is `FLAKELINE_OK`.
+  flakeline_status last_error;
+  // Time left under the ceiling, for which IDs need no store: 0 with no slot, and absent for
+  // segments.
+  flakeline_optional headroom_ms;
   // How many of `failures` are set.
   size_t failure_count;
   // Failed calls, by status.
   flakeline_failure failures[FLAKELINE_MAX_FAILURES];
 } flakeline_stats;
 
-// How an ID is written: one of the `FLAKELINE_ID_AS_` constants.
+// How an ID is written. It is one of the `FLAKELINE_ID_AS_` constants.
 typedef uint32_t flakeline_encoding;
+
+// Whose SQL a layout writes. It is one of the `FLAKELINE_SQL_FOR_` constants.
+typedef uint32_t flakeline_dialect;
+
+// A Kafka client's rule for placing keys. It is one of the `FLAKELINE_PARTITION_BY_`
+// constants.
+typedef uint32_t flakeline_partitioner;
 
 // Receives a bad row's error, which lasts until it returns. It must return normally.
 typedef void (*flakeline_bad_row_callback)(void *context, flakeline_error *error);
@@ -434,9 +431,39 @@ typedef struct {
   flakeline_bad_row_callback on_bad_row;
   // Passed to `on_bad_row`.
   void *context;
-  // The number that errors give to the first row, for a long column that goes in pieces.
+  // The number that errors give to the first row, for a long column that goes in chunks.
   size_t first_row;
 } flakeline_rows;
+
+// A named run of bits in an ID.
+typedef struct {
+  // Its name, NUL-terminated.
+  char name[17];
+  // Its width.
+  uint32_t bits;
+  // How many bits lie below it.
+  uint32_t shift;
+} flakeline_field_bits;
+
+// What a layout is made of.
+typedef struct {
+  // The time of tick 0, in Unix milliseconds.
+  int64_t epoch_ms;
+  // The length of one tick.
+  uint32_t tick_ms;
+  // The largest ID that decodes.
+  uint64_t last_id;
+  // How many of `fields` are set.
+  size_t field_count;
+  // Every field, from the most significant. The first is `time`.
+  flakeline_field_bits fields[8];
+} flakeline_layout_info;
+
+// A well-known layout.
+typedef struct {
+  // Its name, NUL-terminated, which `flakeline_layout_parse` reads.
+  char name[32];
+} flakeline_preset;
 
 // What a layout can hold.
 typedef struct {
@@ -512,14 +539,55 @@ typedef struct {
   size_t next_count;
 } flakeline_state;
 
-// What a consumer should make of an event: one of the `FLAKELINE_VERDICT_` constants.
+// What a consumer should make of an event, given the last one that it applied for that key. It
+// is one of the `FLAKELINE_VERDICT_` constants.
 typedef uint32_t flakeline_verdict;
 
-// A client's rule for placing keys: one of the `FLAKELINE_PARTITION_BY_` constants.
-typedef uint32_t flakeline_partitioner;
+// One record of a pool. Its text is NUL-terminated.
+typedef struct {
+  // The slot.
+  uint64_t slot;
+  // The `clock_sequence` value, or 0 if the layout has no such field. Each has its own record.
+  uint64_t clock_sequence;
+  // The host and process that hold it, or NULL if it is free.
+  const char *holder;
+  // When the lease runs out, in Unix milliseconds by the store's clock. A file's lock lasts as
+  // long as its process.
+  flakeline_figure expires_at;
+  // No ID of this slot has a later time, in Unix milliseconds.
+  flakeline_figure ceiling;
+  // Why the record cannot be read, or `FLAKELINE_OK`. Generators leave such a slot alone.
+  flakeline_status damage;
+  // That error's message, or NULL.
+  const char *damage_message;
+} flakeline_slot;
 
-// Whose SQL is written: one of the `FLAKELINE_SQL_FOR_` constants. There is no default.
-typedef uint32_t flakeline_dialect;
+// A list of slots.
+typedef struct {
+  // The records, by slot and then by `clock_sequence`.
+  const flakeline_slot *items;
+  // How many there are.
+  size_t count;
+} flakeline_slots;
+
+// A message's headers.
+typedef struct {
+  // The headers, in order.
+  const flakeline_header *items;
+  // How many there are.
+  size_t count;
+} flakeline_headers;
+
+// What to put on an outgoing message.
+typedef struct {
+  // The other incoming headers, in order and byte for byte, then the sender's own, then the
+  // timing headers.
+  flakeline_headers headers;
+  // The values that were written.
+  flakeline_figures figures;
+  // What was wrong on arrival, then what is wrong now.
+  flakeline_anomalies anomalies;
+} flakeline_sent;
 
 // Receives a vector clock's entry. The name has no NUL, and lasts until this returns. It must
 // return normally.
@@ -528,8 +596,12 @@ typedef void (*flakeline_entry_callback)(void *context,
                                          size_t node_length,
                                          uint64_t counter);
 
-// How one vector clock stands to another: one of the `FLAKELINE_VECTOR_` constants.
+// How one vector clock stands to another. It is one of the `FLAKELINE_VECTOR_` constants.
 typedef uint32_t flakeline_causality;
+
+// What the caller should do with an idempotent request. It is one of the `FLAKELINE_CLAIM_IS_`
+// constants.
+typedef uint32_t flakeline_claim_verdict;
 
 // The call succeeded.
 #define FLAKELINE_OK 0
@@ -696,7 +768,7 @@ typedef uint32_t flakeline_causality;
 // A file store cannot see other hosts.
 #define FLAKELINE_SLOT_REQUIRED 352
 
-// The pool or counter name is invalid.
+// The name of the pool, counter or claims is invalid.
 #define FLAKELINE_NAME_INVALID 353
 
 // The store URL is invalid.
@@ -738,7 +810,19 @@ typedef uint32_t flakeline_causality;
 // The partitioner is unknown.
 #define FLAKELINE_PARTITIONER_UNKNOWN 424
 
-// WebAssembly cannot hold a lease.
+// The text is not a public ID of this prefix under these keys.
+#define FLAKELINE_PUBLIC_ID_INVALID 450
+
+// The keys of public IDs are invalid.
+#define FLAKELINE_PUBLIC_KEYS_INVALID 451
+
+// The prefix is invalid.
+#define FLAKELINE_PUBLIC_PREFIX_INVALID 452
+
+// The key or the lock's name is empty or too long.
+#define FLAKELINE_CLAIM_KEY_INVALID 460
+
+// WebAssembly cannot reach a store.
 #define FLAKELINE_UNSUPPORTED_PLATFORM 1000
 
 // The generator is closed.
@@ -798,6 +882,51 @@ typedef uint32_t flakeline_causality;
 // The store has lost writes that it confirmed, as after a flush or a restored backup.
 #define FLAKELINE_STORE_STATE_LOST 1028
 
+// The caller does not hold the claim or lock, and nothing was changed.
+#define FLAKELINE_CLAIM_LOST 1040
+
+// Another holds the lock.
+#define FLAKELINE_LOCK_BUSY 1041
+
+// The claims are closed.
+#define FLAKELINE_CLAIMS_CLOSED 1042
+
+// ASCII digits. White space around them is ignored.
+#define FLAKELINE_ID_AS_DECIMAL 0
+
+// 16 lower-case digits. Reads either case.
+#define FLAKELINE_ID_AS_HEX 1
+
+// 13 upper-case digits, as TSID writes. Reads either case, O as 0, and I and L as 1.
+#define FLAKELINE_ID_AS_CROCKFORD32 2
+
+// 11 of `0-9A-Za-z`, as CosId writes.
+#define FLAKELINE_ID_AS_BASE62 3
+
+// Instagram's `A-Za-z0-9-_`, unpadded.
+#define FLAKELINE_ID_AS_SHORTCODE 4
+
+// PostgreSQL.
+#define FLAKELINE_SQL_FOR_POSTGRES 1
+
+// DuckDB.
+#define FLAKELINE_SQL_FOR_DUCKDB 2
+
+// Spark SQL.
+#define FLAKELINE_SQL_FOR_SPARK 3
+
+// It happened before the other.
+#define FLAKELINE_VECTOR_BEFORE 1
+
+// It happened after the other.
+#define FLAKELINE_VECTOR_AFTER 2
+
+// They are the same.
+#define FLAKELINE_VECTOR_EQUAL 3
+
+// Neither knew of the other.
+#define FLAKELINE_VECTOR_CONCURRENT 4
+
 // Fail, with the distance, until the clock has caught up.
 #define FLAKELINE_ON_ROLLBACK_REFUSE 1
 
@@ -806,21 +935,6 @@ typedef uint32_t flakeline_causality;
 
 // Move to another `clock_sequence` value, or another slot, whose ceiling is behind the clock.
 #define FLAKELINE_ON_ROLLBACK_SWITCH 3
-
-// ASCII digits. White space around them is ignored.
-#define FLAKELINE_ID_AS_DECIMAL 0
-
-// 16 lower-case digits.
-#define FLAKELINE_ID_AS_HEX 1
-
-// 13 upper-case digits, as TSID writes.
-#define FLAKELINE_ID_AS_CROCKFORD32 2
-
-// 11 of `0-9A-Za-z`, as CosId writes.
-#define FLAKELINE_ID_AS_BASE62 3
-
-// Instagram's `A-Za-z0-9-_`, unpadded.
-#define FLAKELINE_ID_AS_SHORTCODE 4
 
 // It comes next.
 #define FLAKELINE_VERDICT_APPLY 1
@@ -846,26 +960,20 @@ typedef uint32_t flakeline_causality;
 // The default of sarama.
 #define FLAKELINE_PARTITION_BY_FNV1A 3
 
-// PostgreSQL.
-#define FLAKELINE_SQL_FOR_POSTGRES 1
+// It is new. Do the work, then finish.
+#define FLAKELINE_CLAIM_IS_FIRST 1
 
-// DuckDB.
-#define FLAKELINE_SQL_FOR_DUCKDB 2
+// An earlier attempt never finished. Find out whether the work happened, then finish.
+#define FLAKELINE_CLAIM_IS_TAKEOVER 2
 
-// Spark SQL.
-#define FLAKELINE_SQL_FOR_SPARK 3
+// Another attempt is under way. Try again later.
+#define FLAKELINE_CLAIM_IS_RUNNING 3
 
-// It happened before the other.
-#define FLAKELINE_VECTOR_BEFORE 1
+// It is finished. Return the stored result.
+#define FLAKELINE_CLAIM_IS_DONE 4
 
-// It happened after the other.
-#define FLAKELINE_VECTOR_AFTER 2
-
-// They are the same.
-#define FLAKELINE_VECTOR_EQUAL 3
-
-// Neither knew of the other.
-#define FLAKELINE_VECTOR_CONCURRENT 4
+// Its key was used for another request. Refuse it.
+#define FLAKELINE_CLAIM_IS_MISMATCH 5
 
 #ifdef __cplusplus
 extern "C" {
@@ -881,71 +989,6 @@ flakeline_status flakeline_read_headers(const flakeline_header *headers,
                                         size_t capacity,
                                         size_t *length,
                                         flakeline_error *error);
-
-// Begins a chain, and writes the stage: private bytes that may be copied, for use in this process.
-// `options` may be NULL, and a NULL `clock` is the system's.
-flakeline_status flakeline_stage_origin(const flakeline_chain_options *options,
-                                        const flakeline_manual_clock *clock,
-                                        void *out,
-                                        size_t capacity,
-                                        size_t *length,
-                                        flakeline_error *error);
-
-// As `flakeline_stage_origin`, but begins to handle a message. The stage holds a copy of its
-// headers. Bad ones never fail the call: see `flakeline_stage_anomalies`.
-flakeline_status flakeline_stage_begin(const flakeline_header *headers,
-                                       size_t count,
-                                       const flakeline_chain_options *options,
-                                       const flakeline_manual_clock *clock,
-                                       void *out,
-                                       size_t capacity,
-                                       size_t *length,
-                                       flakeline_error *error);
-
-// As `flakeline_stage_begin`, for one or more messages together. Everything is inherited from the
-// one with the oldest valid origin, or the first on a tie.
-flakeline_status flakeline_stage_join(const flakeline_headers *parents,
-                                      size_t count,
-                                      const flakeline_chain_options *options,
-                                      const flakeline_manual_clock *clock,
-                                      void *out,
-                                      size_t capacity,
-                                      size_t *length,
-                                      flakeline_error *error);
-
-// Gives what was wrong on arrival.
-flakeline_status flakeline_stage_anomalies(const void *stage,
-                                           size_t stage_length,
-                                           flakeline_anomalies *out,
-                                           void *storage,
-                                           size_t capacity,
-                                           size_t *length,
-                                           flakeline_error *error);
-
-// Gives the headers for a message sent now, by the clock that the stage began with. It may be
-// called again, and changes nothing. Each call reads the clock anew and so may need more storage
-// than the last: after a short buffer, retry in a loop.
-flakeline_status flakeline_stage_send(const void *stage,
-                                      size_t stage_length,
-                                      const flakeline_manual_clock *clock,
-                                      flakeline_sent *out,
-                                      void *storage,
-                                      size_t capacity,
-                                      size_t *length,
-                                      flakeline_error *error);
-
-// As `flakeline_stage_send`, for a message with headers of its own. They replace incoming ones of
-// the same name, in any letter case, but not the timing headers.
-flakeline_status flakeline_stage_send_with(const void *stage,
-                                           size_t stage_length,
-                                           const flakeline_header *own,
-                                           size_t own_count,
-                                           const flakeline_manual_clock *clock,
-                                           flakeline_sent *out,
-                                           void *storage,
-                                           size_t capacity,
-                                           size_t *length,
-                                           flakeline_error *error);
 
 // Starts a Lamport clock for a node. Its stamps all come after `start`, unless that is NULL.
 flakeline_status flakeline_lamport_init(const char *node,
@@ -995,6 +1038,17 @@ flakeline_status flakeline_hybrid_observe(flakeline_hybrid_clock *clock,
 // Fails with `status`, which gives its name and message in `error`.
 flakeline_status flakeline_describe(flakeline_status status, flakeline_error *error);
 
+// Issues the next ID if that needs no lock. Otherwise, and always for segments, it returns
+// `FLAKELINE_NO_ID`: go on with `flakeline_generator_poll`, which reports any error.
+uint64_t flakeline_generator_try_next(const flakeline_generator *generator);
+
+// Like `flakeline_parse_timestamp`, but a failure only writes `FLAKELINE_NO_TIME`.
+void flakeline_try_parse_timestamp(const char *text, size_t text_length, bool strict, int64_t *out);
+
+// Like `flakeline_format_timestamp`, but writes `FLAKELINE_TIMESTAMP_LENGTH` bytes and no NUL. A
+// failure writes nothing.
+void flakeline_try_format_timestamp(int64_t unix_ms, char *out);
+
 // Leases a slot, and waits until the clock is past its last holder's ceiling. `options` may be
 // NULL. On failure `*out` is NULL.
 flakeline_status flakeline_id_generator_open(const flakeline_layout *layout,
@@ -1042,12 +1096,6 @@ flakeline_status flakeline_generator_close(const flakeline_generator *generator,
 // Closes a generator and frees its memory. No other thread may be using it. NULL is ignored.
 void flakeline_generator_free(flakeline_generator *generator);
 
-// Reads a rollback policy's name: `refuse`, `hold` or `switch`.
-flakeline_status flakeline_on_rollback_parse(const char *text,
-                                             size_t text_length,
-                                             flakeline_on_rollback *out,
-                                             flakeline_error *error);
-
 // Like `flakeline_id_generator_open`, but only checks the options. Nothing is leased until the
 // generator is first used.
 flakeline_status flakeline_id_generator_new(const flakeline_layout *layout,
@@ -1062,10 +1110,6 @@ flakeline_status flakeline_segment_generator_new(const char *name,
                                                  const flakeline_segment_options *options,
                                                  flakeline_generator **out,
                                                  flakeline_error *error);
-
-// Issues the next ID if that needs no lock. Otherwise, and always for segments, it returns
-// `FLAKELINE_NO_ID`: go on with `flakeline_generator_poll`, which reports any error.
-uint64_t flakeline_generator_try_next(const flakeline_generator *generator);
 
 // Does as much of `flakeline_generator_take` as needs no waiting. While `pending->pause_ns` is not
 // 0, wait and repeat it with the same arguments. A count of 0 completes once the generator is
@@ -1086,11 +1130,30 @@ flakeline_status flakeline_generator_stats(const flakeline_generator *generator,
                                            flakeline_stats *out,
                                            flakeline_error *error);
 
-// Reads an encoding's name, such as `crockford32`.
+// Reads a name in any letter case: one of `decimal`, `hex`, `crockford32`, `base62`,
+// `shortcode`.
 flakeline_status flakeline_encoding_parse(const char *text,
                                           size_t text_length,
                                           flakeline_encoding *out,
                                           flakeline_error *error);
+
+// Reads a name in any letter case: one of `postgres`, `duckdb`, `spark`.
+flakeline_status flakeline_dialect_parse(const char *text,
+                                         size_t text_length,
+                                         flakeline_dialect *out,
+                                         flakeline_error *error);
+
+// Reads a name in any letter case: one of `refuse`, `hold`, `switch`.
+flakeline_status flakeline_on_rollback_parse(const char *text,
+                                             size_t text_length,
+                                             flakeline_on_rollback *out,
+                                             flakeline_error *error);
+
+// Reads a name in any letter case: one of `murmur2`, `crc32`, `fnv1a`.
+flakeline_status flakeline_partitioner_parse(const char *text,
+                                             size_t text_length,
+                                             flakeline_partitioner *out,
+                                             flakeline_error *error);
 
 // Writes an ID as text.
 flakeline_status flakeline_format_id(uint64_t id,
@@ -1148,6 +1211,17 @@ flakeline_status flakeline_layout_fields(const flakeline_layout *layout,
                                          size_t *length,
                                          flakeline_error *error);
 
+// Gives a layout's epoch, its tick and where each field is.
+flakeline_status flakeline_layout_describe(const flakeline_layout *layout,
+                                           flakeline_layout_info *out,
+                                           flakeline_error *error);
+
+// Lists the presets.
+flakeline_status flakeline_presets(flakeline_preset *out,
+                                   size_t capacity,
+                                   size_t *length,
+                                   flakeline_error *error);
+
 // Tells how many slots and IDs a layout has, and how long it lasts.
 flakeline_status flakeline_layout_capacity(const flakeline_layout *layout,
                                            flakeline_capacity *out,
@@ -1159,7 +1233,7 @@ flakeline_status flakeline_decode(const flakeline_layout *layout,
                                   flakeline_parts *out,
                                   flakeline_error *error);
 
-// Like `flakeline_decode`, but quicker, because it writes only numbers.
+// Like `flakeline_decode`, but faster, because it writes only numbers.
 flakeline_status flakeline_decode_values(const flakeline_layout *layout,
                                          uint64_t id,
                                          flakeline_values *out,
@@ -1257,12 +1331,6 @@ flakeline_status flakeline_idempotency_key(const flakeline_bytes *parts,
                                            size_t *length,
                                            flakeline_error *error);
 
-// Reads a partitioner's name: `murmur2`, `crc32` or `fnv1a`.
-flakeline_status flakeline_partitioner_parse(const char *text,
-                                             size_t text_length,
-                                             flakeline_partitioner *out,
-                                             flakeline_error *error);
-
 // Gives the partition that a producer puts a key in, for a count from 1 to 2^31-1. NULL with a
 // length of 0 is the empty key. Producers do not hash a null key, so it has no such place.
 flakeline_status flakeline_partition(const void *key,
@@ -1272,11 +1340,15 @@ flakeline_status flakeline_partition(const void *key,
                                      uint32_t *out,
                                      flakeline_error *error);
 
-// Reads a dialect's name: `postgres`, `duckdb` or `spark`.
-flakeline_status flakeline_dialect_parse(const char *text,
-                                         size_t text_length,
-                                         flakeline_dialect *out,
-                                         flakeline_error *error);
+// Lists every slot that has been used in the store and pool that `options` name, which may be
+// NULL. Each call asks the store anew: after a short buffer, retry in a loop.
+flakeline_status flakeline_list_slots(const flakeline_layout *layout,
+                                      const flakeline_id_options *options,
+                                      flakeline_slots *out,
+                                      void *storage,
+                                      size_t capacity,
+                                      size_t *length,
+                                      flakeline_error *error);
 
 // Writes a select list that decodes a database's column into `unix_ms`, `timestamp`, `sequence`
 // and each other field. The column's name is quoted. A float, or a value that is not an ID of this
@@ -1289,6 +1361,71 @@ flakeline_status flakeline_layout_sql(const flakeline_layout *layout,
                                       size_t capacity,
                                       size_t *length,
                                       flakeline_error *error);
+
+// Begins a chain, and writes the stage: private bytes that may be copied, for use in this process.
+// `options` may be NULL, and a NULL `clock` is the system's.
+flakeline_status flakeline_stage_origin(const flakeline_chain_options *options,
+                                        const flakeline_manual_clock *clock,
+                                        void *out,
+                                        size_t capacity,
+                                        size_t *length,
+                                        flakeline_error *error);
+
+// As `flakeline_stage_origin`, but begins to handle a message. The stage holds a copy of its
+// headers. Bad ones never fail the call: see `flakeline_stage_anomalies`.
+flakeline_status flakeline_stage_begin(const flakeline_header *headers,
+                                       size_t count,
+                                       const flakeline_chain_options *options,
+                                       const flakeline_manual_clock *clock,
+                                       void *out,
+                                       size_t capacity,
+                                       size_t *length,
+                                       flakeline_error *error);
+
+// As `flakeline_stage_begin`, for one or more messages together. Everything is inherited from the
+// one with the oldest valid origin, or the first on a tie.
+flakeline_status flakeline_stage_join(const flakeline_headers *parents,
+                                      size_t count,
+                                      const flakeline_chain_options *options,
+                                      const flakeline_manual_clock *clock,
+                                      void *out,
+                                      size_t capacity,
+                                      size_t *length,
+                                      flakeline_error *error);
+
+// Gives what was wrong on arrival.
+flakeline_status flakeline_stage_anomalies(const void *stage,
+                                           size_t stage_length,
+                                           flakeline_anomalies *out,
+                                           void *storage,
+                                           size_t capacity,
+                                           size_t *length,
+                                           flakeline_error *error);
+
+// Gives the headers for a message sent now, by the clock that the stage began with. It may be
+// called again, and changes nothing. Each call reads the clock anew and so may need more storage
+// than the last: after a short buffer, retry in a loop.
+flakeline_status flakeline_stage_send(const void *stage,
+                                      size_t stage_length,
+                                      const flakeline_manual_clock *clock,
+                                      flakeline_sent *out,
+                                      void *storage,
+                                      size_t capacity,
+                                      size_t *length,
+                                      flakeline_error *error);
+
+// As `flakeline_stage_send`, for a message with headers of its own. They replace incoming ones of
+// the same name, in any letter case, but not the timing headers.
+flakeline_status flakeline_stage_send_with(const void *stage,
+                                           size_t stage_length,
+                                           const flakeline_header *own,
+                                           size_t own_count,
+                                           const flakeline_manual_clock *clock,
+                                           flakeline_sent *out,
+                                           void *storage,
+                                           size_t capacity,
+                                           size_t *length,
+                                           flakeline_error *error);
 
 // Reads a Lamport stamp's text.
 flakeline_status flakeline_lamport_stamp_parse(const char *text,

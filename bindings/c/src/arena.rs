@@ -4,10 +4,8 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 use std::{ptr, slice};
 
-use flakeline::Result;
-
 use crate::Status;
-use crate::boundary::{Buffer, answer};
+use crate::boundary::{OutputBuffer, StoreResult, call, usable};
 use crate::error::flakeline_error;
 
 const ALIGN: usize = 8;
@@ -15,29 +13,31 @@ const ALIGN: usize = 8;
 /// Collects what a result points to. The caller's storage is written only at the end, so it may be
 /// an input too.
 pub(crate) struct Arena {
-    /// Where the bytes will go. Nothing is known about the room there until the end.
+    /// Where the bytes will go. Its capacity is checked only at the end.
     start: *mut u8,
     bytes: Vec<MaybeUninit<u8>>,
 }
 
 impl Arena {
-    /// [`answer`] with a result that points into `storage`.
-    pub unsafe fn answer<T>(
+    /// [`call`] with a result that points into `storage`.
+    pub unsafe fn write_result<T>(
         out: *mut T,
-        storage: Buffer<u8>,
+        storage: OutputBuffer<u8>,
         error: *mut flakeline_error,
-        body: impl FnOnce(&mut Self) -> Result<T>,
+        body: impl FnOnce(&mut Self) -> StoreResult<T>,
     ) -> Status {
         let start = storage.0.wrapping_add(storage.0.addr().wrapping_neg() % ALIGN);
         // SAFETY: the header's rules, and the capacity holds the bytes after any padding.
         unsafe {
-            answer(out, error, || {
+            call(error, || -> StoreResult<()> {
+                usable(out)?;
                 let mut arena = Self { start, bytes: Vec::with_capacity(512) };
                 let result = body(&mut arena)?;
                 // The worst padding is counted, so that the length suits storage at any address.
                 storage.reserve(ALIGN - 1 + arena.bytes.len())?;
                 ptr::copy_nonoverlapping(arena.bytes.as_ptr(), start.cast(), arena.bytes.len());
-                Ok(result)
+                out.write(result);
+                Ok(())
             })
         }
     }

@@ -6,44 +6,59 @@ use std::ops::Deref;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{ptr, slice};
 
-use flakeline::{Error, ErrorCode, Result};
+use flakeline::{Error, ErrorCode, GenerateError, Result};
+use flakeline_bridge::Failure;
 use flakeline_core::utf8;
 
-use crate::error::{Cause, flakeline_error};
+use crate::error::{flakeline_error, status_of};
 use crate::{FLAKELINE_OK, Status};
 
 pub(crate) const fn invalid(note: &'static str) -> Error {
     Error::new(ErrorCode::ArgumentInvalid).note(note)
 }
 
-/// Runs the body of an exported function, and turns its error or panic into a status.
-#[inline(always)]
-pub(crate) unsafe fn call(
-    error: *mut flakeline_error,
-    body: impl FnOnce() -> Result<()>,
-) -> Status {
-    // SAFETY: the header's rules.
-    unsafe { attempt(error, body) }
+/// The result of a call that may use a store.
+pub(crate) type StoreResult<T> = std::result::Result<T, GenerateError>;
+
+/// An enum that C knows by numbers.
+pub(crate) trait Numbered: Copy + PartialEq + 'static {
+    const VALUES: &[Self];
+    /// The number of the first value. The others count up from it.
+    const FIRST: u32;
+    const UNKNOWN: Error = Error::new(ErrorCode::ArgumentInvalid);
+
+    fn number(self) -> u32 {
+        Self::FIRST + Self::VALUES.iter().take_while(|&&value| value != self).count() as u32
+    }
+
+    fn from_number(number: u32) -> Result<Self> {
+        Self::VALUES.get(number.wrapping_sub(Self::FIRST) as usize).copied().ok_or(Self::UNKNOWN)
+    }
+
+    /// Reads a member of an option struct, where 0 asks for the default.
+    fn unless_zero(number: u32) -> Result<Option<Self>> {
+        (number != 0).then(|| Self::from_number(number)).transpose()
+    }
 }
 
-/// [`call`] for any kind of error.
+/// Runs the body of an exported function, and turns its error or panic into a status.
 #[inline(always)]
-pub(crate) unsafe fn attempt<E: Cause>(
+pub(crate) unsafe fn call<E: Into<Failure>>(
     error: *mut flakeline_error,
     body: impl FnOnce() -> std::result::Result<(), E>,
 ) -> Status {
     // SAFETY: the header's rules.
-    let fail = |cause| unsafe { report(cause, error) };
-    catch_unwind(AssertUnwindSafe(|| body().map_or_else(fail, |()| FLAKELINE_OK)))
-        .unwrap_or_else(|_| fail(ErrorCode::Internal.into()))
+    let fail = |failure| unsafe { report(failure, error) };
+    let run = || body().map_or_else(|cause| fail(cause.into()), |()| FLAKELINE_OK);
+    catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| fail(ErrorCode::Internal.into()))
 }
 
 #[cold]
-unsafe fn report(cause: impl Cause, error: *mut flakeline_error) -> Status {
-    let status = cause.code().number().into();
+unsafe fn report(failure: Failure, error: *mut flakeline_error) -> Status {
+    let status = status_of(failure.error.code());
     if !error.is_null() {
         // SAFETY: the header's rules.
-        unsafe { error.write(cause.into()) };
+        unsafe { error.write(failure.into()) };
     }
     status
 }
@@ -51,25 +66,41 @@ unsafe fn report(cause: impl Cause, error: *mut flakeline_error) -> Status {
 /// [`call`] with one result. `out` is checked first, so a refused call changes no clock, and
 /// written last, so it may be one of the inputs.
 #[inline(always)]
-pub(crate) unsafe fn answer<T>(
+pub(crate) unsafe fn write_result<T>(
     out: *mut T,
     error: *mut flakeline_error,
     body: impl FnOnce() -> Result<T>,
 ) -> Status {
     // SAFETY: the header's rules.
+    unsafe { call(error, || usable(out).and_then(|()| body()).map(|result| out.write(result))) }
+}
+
+/// [`call`] that gives C a new object to free, or NULL on failure.
+pub(crate) unsafe fn write_handle<T>(
+    out: *mut *mut T,
+    error: *mut flakeline_error,
+    make: impl FnOnce() -> StoreResult<T>,
+) -> Status {
+    // SAFETY: the header's rules.
     unsafe {
         call(error, || {
             usable(out)?;
-            out.write(body()?);
-            Ok(())
+            out.write(ptr::null_mut());
+            make().map(|made| out.write(Box::into_raw(Box::new(made))))
         })
     }
 }
 
-/// An `out, capacity, length` triple.
-pub(crate) struct Buffer<T>(pub *mut T, pub usize, pub *mut usize);
+/// Frees what [`write_handle`] made. NULL is ignored.
+pub(crate) unsafe fn free_handle<T>(handle: *mut T) {
+    // SAFETY: the handle is a box, and the caller gives up the only use of it.
+    unsafe { call(ptr::null_mut(), || usable(handle).map(|()| drop(Box::from_raw(handle)))) };
+}
 
-impl<T> Buffer<T> {
+/// An `out, capacity, length` triple.
+pub(crate) struct OutputBuffer<T>(pub *mut T, pub usize, pub *mut usize);
+
+impl<T> OutputBuffer<T> {
     /// Tells the caller how much is needed, and fails if there is less.
     #[inline]
     pub(crate) unsafe fn reserve(&self, needed: usize) -> Result<()> {
@@ -81,12 +112,12 @@ impl<T> Buffer<T> {
         if capacity < needed { Err(ErrorCode::BufferTooSmall.into()) } else { Ok(()) }
     }
 
-    /// The first `needed` entries, as a [`column`].
+    /// The first `needed` entries, not cleared.
     pub(crate) unsafe fn column<'a>(self, needed: usize) -> Result<&'a mut [T]> {
         // SAFETY: the header's rules, and the capacity is at least `needed`.
         unsafe {
             self.reserve(needed)?;
-            column(self.0, needed)
+            array_mut(self.0, needed)
         }
     }
 
@@ -101,10 +132,10 @@ impl<T> Buffer<T> {
     }
 }
 
-impl Buffer<c_char> {
+impl OutputBuffer<c_char> {
     /// [`call`] with text as its result.
     #[inline(always)]
-    pub(crate) unsafe fn answer<S: Deref<Target = str>>(
+    pub(crate) unsafe fn write_result<S: Deref<Target = str>>(
         self,
         error: *mut flakeline_error,
         body: impl FnOnce() -> Result<S>,
@@ -174,16 +205,11 @@ pub(crate) unsafe fn array<'a, T>(pointer: *const T, len: usize) -> Result<&'a [
     Ok(if len == 0 { &[] } else { unsafe { slice::from_raw_parts(pointer, len) } })
 }
 
+/// An output array. It is not cleared, which would take as long as some of the column calls.
 pub(crate) unsafe fn array_mut<'a, T>(pointer: *mut T, len: usize) -> Result<&'a mut [T]> {
     usable_array(pointer, len)?;
     // SAFETY: the header's rules.
     Ok(if len == 0 { &mut [] } else { unsafe { slice::from_raw_parts_mut(pointer, len) } })
-}
-
-/// The output of a column call. It is not cleared, which would take as long as some of the calls.
-pub(crate) unsafe fn column<'a, T>(pointer: *mut T, len: usize) -> Result<&'a mut [T]> {
-    // SAFETY: the header's rules. C may have left it uninitialised, but the core only writes to it.
-    unsafe { array_mut(pointer, len) }
 }
 
 /// An output that starts as zeros, which must be a valid `T`.
@@ -201,6 +227,15 @@ pub(crate) unsafe fn zeroed<'a, T>(pointer: *mut T, len: usize) -> Result<&'a mu
 pub(crate) unsafe fn string<'a>(text: *const c_char, len: usize) -> Result<&'a str> {
     // SAFETY: the header's rules.
     utf8(unsafe { array(text.cast(), len) }?)
+}
+
+/// NULL with a length of 0 is `None`.
+pub(crate) unsafe fn optional_string<'a>(
+    text: *const c_char,
+    len: usize,
+) -> Result<Option<&'a str>> {
+    // SAFETY: the header's rules.
+    (!text.is_null() || len > 0).then(|| unsafe { string(text, len) }).transpose()
 }
 
 /// Runs a parser that accepts only valid UTF-8, so that just a failure needs the check.
@@ -251,14 +286,14 @@ mod tests {
     #[test]
     fn a_panic_becomes_a_status() {
         // SAFETY: the error may be NULL.
-        let status = unsafe { call(ptr::null_mut(), || panic!("on purpose")) };
-        assert_eq!(status, crate::codes::FLAKELINE_INTERNAL);
+        let status = unsafe { call(ptr::null_mut(), || -> Result<()> { panic!("on purpose") }) };
+        assert_eq!(status, crate::generated::codes::FLAKELINE_INTERNAL);
     }
 
     #[test]
     fn every_code_and_sentence_fits_the_error_with_room_for_details() {
         for &code in ErrorCode::ALL {
-            let error = flakeline_error::from(Error::new(code));
+            let error = flakeline_error::from(Failure::from(code));
             assert!(code.as_str().len() < error.code.len(), "{code}");
             assert!(code.sentence().len() + 200 < error.message.len(), "{code}");
         }

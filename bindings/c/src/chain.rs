@@ -3,12 +3,13 @@
 use std::ffi::{c_char, c_void};
 
 use flakeline::{Anomaly, ChainOptions, Result, Timestamp, Timing, read_headers};
+use flakeline_bridge::stage::{self, Header};
 
 use crate::Status;
 use crate::arena::Arena;
-use crate::boundary::{Buffer, array, sized};
+use crate::boundary::{OutputBuffer, array, sized};
 use crate::error::flakeline_error;
-use crate::generate_options::flakeline_optional;
+use crate::options::flakeline_optional;
 
 /// A Kafka header. Its name and value are any bytes. In a result, a NUL follows each.
 #[repr(C)]
@@ -110,13 +111,10 @@ pub struct flakeline_chain_options {
     pub mark: bool,
 }
 
-/// A header as the core takes it.
-pub(crate) type Pair<'a> = (&'a [u8], Option<&'a [u8]>);
-
-pub(crate) unsafe fn pairs<'a>(
+pub(crate) unsafe fn header_list<'a>(
     headers: *const flakeline_header,
     count: usize,
-) -> Result<Vec<Pair<'a>>> {
+) -> Result<Vec<Header<'a>>> {
     // SAFETY: the header's rules.
     unsafe {
         let pair = |header: &flakeline_header| {
@@ -129,22 +127,23 @@ pub(crate) unsafe fn pairs<'a>(
 }
 
 pub(crate) unsafe fn chain_options(given: *const flakeline_chain_options) -> Result<ChainOptions> {
-    let defaults = ChainOptions::default();
     // SAFETY: the header's rules.
-    let Some(given) = unsafe { sized(given) }? else { return Ok(defaults) };
-    Ok(defaults
-        .with_max_value_ms(given.max_value_ms.get()?.unwrap_or(defaults.max_value_ms))
-        .with_tolerance_ms(given.tolerance_ms.get()?.unwrap_or(defaults.tolerance_ms))
-        .with_mark(given.mark))
+    let Some(given) = unsafe { sized(given) }? else { return Ok(ChainOptions::default()) };
+    Ok(stage::options(given.max_value_ms.get()?, given.tolerance_ms.get()?, given.mark))
 }
 
-fn figure(ms: Option<i64>) -> flakeline_figure {
-    flakeline_figure { value: ms.unwrap_or(0), known: ms.is_some() }
+impl From<Option<i64>> for flakeline_figure {
+    fn from(ms: Option<i64>) -> Self {
+        Self { value: ms.unwrap_or(0), known: ms.is_some() }
+    }
 }
 
 impl Arena {
-    pub(crate) fn headers<'a>(&mut self, all: impl Iterator<Item = Pair<'a>>) -> flakeline_headers {
-        let header = |(name, value): Pair| flakeline_header {
+    pub(crate) fn headers<'a>(
+        &mut self,
+        all: impl Iterator<Item = Header<'a>>,
+    ) -> flakeline_headers {
+        let header = |(name, value): Header| flakeline_header {
             name: self.text(Some(name)),
             name_length: name.len(),
             value: self.text(value),
@@ -160,7 +159,7 @@ impl Arena {
             header: self.text(anomaly.header.map(str::as_bytes)),
             raw: self.text(anomaly.raw.as_deref()),
             raw_length: anomaly.raw.as_ref().map_or(0, Vec::len),
-            value_ms: figure(anomaly.value_ms),
+            value_ms: anomaly.value_ms.into(),
             message: self.text(Some(anomaly.to_string().as_bytes())),
         };
         let items: Vec<_> = all.iter().map(anomaly).collect();
@@ -171,9 +170,9 @@ impl Arena {
         &mut self,
         Timing { figures, anomalies, .. }: &Timing,
     ) -> flakeline_timing {
-        let instant = |at: Option<Timestamp>| figure(at.map(i64::from));
+        let instant = |at: Option<Timestamp>| at.map(i64::from).into();
         // The core keeps durations below 2^53.
-        let duration = |ms: Option<u64>| figure(ms.map(u64::cast_signed));
+        let duration = |ms: Option<u64>| ms.map(u64::cast_signed).into();
         let figures = flakeline_figures {
             origin_created_at: instant(figures.origin_created_at),
             created_at: instant(figures.created_at),
@@ -201,8 +200,8 @@ pub unsafe extern "C" fn flakeline_read_headers(
 ) -> Status {
     // SAFETY: the header's rules.
     unsafe {
-        Arena::answer(out, Buffer(storage.cast(), capacity, length), error, |arena| {
-            Ok(arena.timing(&read_headers(&pairs(headers, count)?, chain_options(options)?)))
+        Arena::write_result(out, OutputBuffer(storage.cast(), capacity, length), error, |arena| {
+            Ok(arena.timing(&read_headers(&header_list(headers, count)?, chain_options(options)?)))
         })
     }
 }

@@ -6,13 +6,14 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use flakeline::glue::{Owner, PerProcess};
 use flakeline::{HybridStamp, LamportStamp, Result};
-use flakeline_core::clock::{DEFAULT_MAX_JUMP, HybridLimits};
+use flakeline_bridge::clock::Stamp;
+use flakeline_core::clock::HybridLimits;
 
 use crate::Status;
-use crate::boundary::{answer, optional, sized, string, usable, value};
+use crate::boundary::{optional, sized, string, usable, value, write_result};
 use crate::error::flakeline_error;
-use crate::generate_options::flakeline_optional;
 use crate::manual_clock::{flakeline_manual_clock, source};
+use crate::options::flakeline_optional;
 use crate::stamp::{flakeline_hybrid_stamp, flakeline_lamport_stamp};
 
 /// A Lamport clock. Threads may share one. A forked child gets `FLAKELINE_CLOCK_FORKED`.
@@ -23,7 +24,7 @@ pub struct flakeline_lamport_clock {
     /// Private.
     owner: u64,
     /// Private.
-    max_jump: u64,
+    max_jump: flakeline_optional,
 }
 
 /// A Lamport clock's options. A member left at zero takes its default.
@@ -97,8 +98,7 @@ unsafe fn step_lamport(
     // SAFETY: the header's rules. Only `last` changes, and the lock keeps other threads out of it.
     unsafe {
         let _held = lock(clock, (*clock).owner)?;
-        let last = (*clock).last.checked()?;
-        let stamp = last.observe_within(remote.as_ref().unwrap_or(&last), (*clock).max_jump)?;
+        let stamp = (*clock).last.checked()?.next(remote.as_ref(), 0, (*clock).max_jump.get()?)?;
         (*clock).last = stamp.into();
         Ok(stamp.into())
     }
@@ -117,7 +117,7 @@ unsafe fn step_hybrid(
             max_offset_ms: (*clock).max_offset_ms.get()?,
             max_lead_ms: (*clock).max_lead_ms.get()?,
         };
-        let stamp = last.step(remote.as_ref(), source((*clock).clock)?.unix_ms(), limits)?;
+        let stamp = last.next(remote.as_ref(), source((*clock).clock)?.unix_ms(), limits)?;
         (*clock).last = stamp.into();
         Ok(stamp.into())
     }
@@ -149,7 +149,7 @@ pub unsafe extern "C" fn flakeline_lamport_init_with(
 ) -> Status {
     // SAFETY: the header's rules.
     unsafe {
-        answer(out, error, || {
+        write_result(out, error, || {
             let (start, max_jump) = match sized(options)? {
                 Some(given) => (optional(given.start)?, given.max_jump.get()?),
                 None => (None, None),
@@ -158,7 +158,7 @@ pub unsafe extern "C" fn flakeline_lamport_init_with(
             Ok(flakeline_lamport_clock {
                 last: LamportStamp::initial(string(node, node_length)?, start.as_ref())?.into(),
                 owner: Owner::current().0,
-                max_jump: max_jump.unwrap_or(DEFAULT_MAX_JUMP),
+                max_jump: max_jump.into(),
             })
         })
     }
@@ -172,7 +172,7 @@ pub unsafe extern "C" fn flakeline_lamport_tick(
     error: *mut flakeline_error,
 ) -> Status {
     // SAFETY: the header's rules.
-    unsafe { answer(out, error, || step_lamport(clock, None)) }
+    unsafe { write_result(out, error, || step_lamport(clock, None)) }
 }
 
 /// Stamps the receipt of another clock's stamp. One that is too far ahead is refused and changes
@@ -185,7 +185,7 @@ pub unsafe extern "C" fn flakeline_lamport_observe(
     error: *mut flakeline_error,
 ) -> Status {
     // SAFETY: the header's rules.
-    unsafe { answer(out, error, || step_lamport(clock, Some(value(remote)?.checked()?))) }
+    unsafe { write_result(out, error, || step_lamport(clock, Some(value(remote)?.checked()?))) }
 }
 
 /// Starts a hybrid clock for a node. `options` may be NULL.
@@ -199,7 +199,7 @@ pub unsafe extern "C" fn flakeline_hybrid_init(
 ) -> Status {
     // SAFETY: the header's rules.
     unsafe {
-        answer(out, error, || {
+        write_result(out, error, || {
             let given = sized(options)?.unwrap_or(&DEFAULTS);
             let start = optional(given.start)?.map(flakeline_hybrid_stamp::checked).transpose()?;
             Ok(flakeline_hybrid_clock {
@@ -221,7 +221,7 @@ pub unsafe extern "C" fn flakeline_hybrid_tick(
     error: *mut flakeline_error,
 ) -> Status {
     // SAFETY: the header's rules.
-    unsafe { answer(out, error, || step_hybrid(clock, None)) }
+    unsafe { write_result(out, error, || step_hybrid(clock, None)) }
 }
 
 /// Stamps the receipt of another clock's stamp. One that is too far ahead is refused and changes
@@ -234,5 +234,5 @@ pub unsafe extern "C" fn flakeline_hybrid_observe(
     error: *mut flakeline_error,
 ) -> Status {
     // SAFETY: the header's rules.
-    unsafe { answer(out, error, || step_hybrid(clock, Some(value(remote)?.checked()?))) }
+    unsafe { write_result(out, error, || step_hybrid(clock, Some(value(remote)?.checked()?))) }
 }

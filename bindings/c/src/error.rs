@@ -2,7 +2,8 @@
 
 use std::ffi::c_char;
 
-use flakeline::{Error, ErrorCode, GenerateError};
+use flakeline::{Error, ErrorCode};
+use flakeline_bridge::Failure;
 
 use crate::Status;
 use crate::boundary::{call, invalid, terminated};
@@ -28,39 +29,20 @@ pub struct flakeline_error {
     pub message: [c_char; FLAKELINE_MESSAGE_SIZE],
 }
 
-/// An error that a call can report.
-pub(crate) trait Cause: From<ErrorCode> + Into<flakeline_error> {
-    fn code(&self) -> ErrorCode;
+pub(crate) fn status_of(code: ErrorCode) -> Status {
+    code.number().into()
 }
 
-impl Cause for Error {
-    fn code(&self) -> ErrorCode {
-        self.code()
-    }
-}
-
-impl Cause for GenerateError {
-    fn code(&self) -> ErrorCode {
-        self.code()
-    }
-}
-
-impl From<Error> for flakeline_error {
-    fn from(error: Error) -> Self {
+impl From<Failure> for flakeline_error {
+    fn from(Failure { error, message }: Failure) -> Self {
         Self {
-            status: error.code().number().into(),
+            status: status_of(error.code()),
             position: error.position().map_or(-1, |position| position as i64),
             row: error.row().map_or(-1, |row| row as i64),
             distance_ms: error.distance_ms().map_or(-1, |ms| ms as i64),
             code: terminated(error.code().as_str()),
-            message: terminated(&error.to_string()),
+            message: terminated(&abridged(message)),
         }
-    }
-}
-
-impl From<GenerateError> for flakeline_error {
-    fn from(error: GenerateError) -> Self {
-        Self { message: terminated(&abridged(error.to_string())), ..error.error().into() }
     }
 }
 

@@ -3,18 +3,17 @@
 use std::ffi::c_char;
 
 use flakeline::glue::Generator;
-use flakeline::{Encoding, GenerateError, Id, format_id};
+use flakeline::{Encoding, Id, format_id};
 use flakeline_core::generate::check_take;
 
 use crate::Status;
-use crate::boundary::{Buffer, attempt, call, string, usable, value, zeroed};
-use crate::error::flakeline_error;
-use crate::generate_options::{
-    flakeline_id_options, flakeline_segment_options, id_options, segment_options,
+use crate::boundary::{
+    OutputBuffer, StoreResult, call, free_handle, string, usable, value, write_handle, zeroed,
 };
-use crate::layout::{flakeline_layout, held};
-
-pub(crate) type Outcome<T> = Result<T, GenerateError>;
+use crate::error::flakeline_error;
+use crate::generated::options::{flakeline_id_options, flakeline_segment_options};
+use crate::layout::{flakeline_layout, layout_at};
+use crate::options::read_options;
 
 /// A generator of IDs or of segment numbers. Threads may share one. In a forked child it takes a
 /// lease of its own, or fails. Release it with `flakeline_generator_free`.
@@ -23,43 +22,27 @@ pub struct flakeline_generator(pub(crate) Generator);
 pub(crate) unsafe fn ids(
     layout: *const flakeline_layout,
     options: *const flakeline_id_options,
-) -> Outcome<Generator> {
+) -> StoreResult<flakeline_generator> {
     // SAFETY: the header's rules.
-    unsafe { Generator::ids(held(layout)?, id_options(options)?) }
+    unsafe { Generator::ids(layout_at(layout)?, read_options(options)?) }.map(flakeline_generator)
 }
 
 pub(crate) unsafe fn segments(
     name: *const c_char,
     name_length: usize,
     options: *const flakeline_segment_options,
-) -> Outcome<Generator> {
+) -> StoreResult<flakeline_generator> {
     // SAFETY: the header's rules.
-    unsafe { Generator::segments(string(name, name_length)?, segment_options(options)?) }
+    unsafe { Generator::segments(string(name, name_length)?, read_options(options)?) }
+        .map(flakeline_generator)
 }
 
-/// Gives C a new generator, or NULL on failure.
-pub(crate) unsafe fn hand_over(
-    out: *mut *mut flakeline_generator,
-    error: *mut flakeline_error,
-    make: impl FnOnce() -> Outcome<Generator>,
-) -> Status {
-    // SAFETY: the header's rules.
-    unsafe {
-        attempt(error, || -> Outcome<()> {
-            usable(out)?;
-            out.write(std::ptr::null_mut());
-            out.write(Box::into_raw(Box::new(flakeline_generator(make()?))));
-            Ok(())
-        })
-    }
-}
-
-fn opened(generator: Generator) -> Outcome<Generator> {
-    generator.fill::<u64>(&mut []).map(|()| generator)
+fn opened(generator: flakeline_generator) -> StoreResult<flakeline_generator> {
+    generator.0.fill::<u64>(&mut []).map(|()| generator)
 }
 
 #[inline]
-fn next(generator: &Generator) -> Outcome<u64> {
+fn next(generator: &Generator) -> StoreResult<u64> {
     let mut one = [0];
     generator.try_next().map_or_else(|| generator.fill(&mut one).map(|()| one[0]), Ok)
 }
@@ -74,7 +57,7 @@ pub unsafe extern "C" fn flakeline_id_generator_open(
     error: *mut flakeline_error,
 ) -> Status {
     // SAFETY: the header's rules.
-    unsafe { hand_over(out, error, || opened(ids(layout, options)?)) }
+    unsafe { write_handle(out, error, || opened(ids(layout, options)?)) }
 }
 
 /// Reserves the first block of a named counter, whose numbers depend on no clock. `options` may be
@@ -88,7 +71,7 @@ pub unsafe extern "C" fn flakeline_segment_generator_open(
     error: *mut flakeline_error,
 ) -> Status {
     // SAFETY: the header's rules.
-    unsafe { hand_over(out, error, || opened(segments(name, name_length, options)?)) }
+    unsafe { write_handle(out, error, || opened(segments(name, name_length, options)?)) }
 }
 
 /// Issues the next value. It may wait, for a bounded time, for the clock or the store.
@@ -100,7 +83,7 @@ pub unsafe extern "C" fn flakeline_generator_next(
 ) -> Status {
     // SAFETY: the header's rules.
     unsafe {
-        attempt(error, || {
+        call(error, || {
             usable(out)?;
             next(&value(generator)?.0).map(|id| out.write(id))
         })
@@ -119,9 +102,9 @@ pub unsafe extern "C" fn flakeline_generator_next_text(
 ) -> Status {
     // SAFETY: the header's rules.
     unsafe {
-        attempt(error, || -> Outcome<()> {
+        call(error, || -> StoreResult<()> {
             let text = format_id(Id(next(&value(generator)?.0)?), Encoding::Decimal);
-            Ok(Buffer(out, capacity, length).write(&text)?)
+            Ok(OutputBuffer(out, capacity, length).write(&text)?)
         })
     }
 }
@@ -145,7 +128,7 @@ pub unsafe extern "C" fn flakeline_generator_take(
 ) -> Status {
     // SAFETY: the header's rules.
     unsafe {
-        attempt(error, || {
+        call(error, || {
             let out = zeroed(out, check_take(count as u64)?)?;
             value(generator)?.0.fill(out).inspect_err(|_| out.fill(0))
         })
@@ -166,8 +149,6 @@ pub unsafe extern "C" fn flakeline_generator_close(
 /// Closes a generator and frees its memory. No other thread may be using it. NULL is ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn flakeline_generator_free(generator: *mut flakeline_generator) {
-    // SAFETY: `hand_over` made the box, and the caller gives up the only use of it.
-    unsafe {
-        call(std::ptr::null_mut(), || usable(generator).map(|()| drop(Box::from_raw(generator))));
-    }
+    // SAFETY: the header's rules, and no other thread is using it.
+    unsafe { free_handle(generator) }
 }

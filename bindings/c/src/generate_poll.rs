@@ -1,20 +1,16 @@
 //! Generators for callers that do their own waiting: event loops, and calls that can be cancelled.
 
 use std::ffi::c_char;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use flakeline::glue::Pending;
 use flakeline_core::generate::check_take;
 
 use crate::Status;
-use crate::boundary::{array_mut, attempt, call, invalid, usable, value, zeroed};
+use crate::boundary::{StoreResult, array_mut, call, invalid, usable, value, write_handle, zeroed};
 use crate::error::flakeline_error;
-use crate::generate::{Outcome, flakeline_generator, hand_over, ids, segments};
-use crate::generate_options::{flakeline_id_options, flakeline_segment_options};
+use crate::generate::{flakeline_generator, ids, segments};
+use crate::generated::options::{flakeline_id_options, flakeline_segment_options};
 use crate::layout::flakeline_layout;
-
-/// No generator issues this value.
-pub const FLAKELINE_NO_ID: u64 = 0xFFFF_FFFF_FFFF_FFFF;
 
 /// One call's progress between polls. Start each call with one that is all zeros.
 #[repr(C)]
@@ -45,7 +41,7 @@ pub unsafe extern "C" fn flakeline_id_generator_new(
     error: *mut flakeline_error,
 ) -> Status {
     // SAFETY: the header's rules.
-    unsafe { hand_over(out, error, || ids(layout, options)) }
+    unsafe { write_handle(out, error, || ids(layout, options)) }
 }
 
 /// Like `flakeline_segment_generator_open`, but only checks the options. Nothing is reserved until
@@ -59,18 +55,7 @@ pub unsafe extern "C" fn flakeline_segment_generator_new(
     error: *mut flakeline_error,
 ) -> Status {
     // SAFETY: the header's rules.
-    unsafe { hand_over(out, error, || segments(name, name_length, options)) }
-}
-
-/// Issues the next ID if that needs no lock. Otherwise, and always for segments, it returns
-/// `FLAKELINE_NO_ID`: go on with `flakeline_generator_poll`, which reports any error.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn flakeline_generator_try_next(
-    generator: *const flakeline_generator,
-) -> u64 {
-    // SAFETY: the header's rules.
-    let next = || unsafe { generator.as_ref() }?.0.try_next();
-    catch_unwind(AssertUnwindSafe(next)).ok().flatten().unwrap_or(FLAKELINE_NO_ID)
+    unsafe { write_handle(out, error, || segments(name, name_length, options)) }
 }
 
 /// Does as much of `flakeline_generator_take` as needs no waiting. While `pending->pause_ns` is not
@@ -86,7 +71,7 @@ pub unsafe extern "C" fn flakeline_generator_poll(
 ) -> Status {
     // SAFETY: the header's rules. The first poll initialises `out`, and a `Pending` fits `opaque`.
     unsafe {
-        attempt(error, || -> Outcome<()> {
+        call(error, || -> StoreResult<()> {
             let (generator, count) = (&value(generator)?.0, check_take(count as u64)?);
             let (mut progress, out) = match resumed(pending)? {
                 None => (Pending::default(), zeroed(out, count)?),
@@ -112,7 +97,7 @@ pub unsafe extern "C" fn flakeline_generator_wait(
 ) -> Status {
     // SAFETY: the header's rules.
     unsafe {
-        call(error, || {
+        call(error, || -> flakeline::Result<()> {
             let generator = &value(generator)?.0;
             if let Some(progress) = resumed(pending)? {
                 generator.wait(&progress);

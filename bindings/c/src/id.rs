@@ -1,66 +1,17 @@
 //! IDs without a layout: text, signed integers and shards.
 
-use std::convert::identity;
 use std::ffi::c_char;
 
-use flakeline::{Encoding, ErrorCode, Id, Result, format_id, parse_id, shard, shard_many};
+use flakeline::{Encoding, Id, format_id, parse_id, shard, shard_many};
 
 use crate::Status;
-use crate::boundary::{Buffer, answer, array, call, column, parsed, string};
+use crate::boundary::{Numbered, OutputBuffer, array, array_mut, call, parsed, write_result};
 use crate::error::flakeline_error;
+use crate::generated::enums::flakeline_encoding;
 use crate::rows::{flakeline_rows, with_rows};
-
-/// How an ID is written: one of the `FLAKELINE_ID_AS_` constants.
-pub type flakeline_encoding = u32;
-
-/// ASCII digits. White space around them is ignored.
-pub const FLAKELINE_ID_AS_DECIMAL: flakeline_encoding = 0;
-/// 16 lower-case digits.
-pub const FLAKELINE_ID_AS_HEX: flakeline_encoding = 1;
-/// 13 upper-case digits, as TSID writes.
-pub const FLAKELINE_ID_AS_CROCKFORD32: flakeline_encoding = 2;
-/// 11 of `0-9A-Za-z`, as CosId writes.
-pub const FLAKELINE_ID_AS_BASE62: flakeline_encoding = 3;
-/// Instagram's `A-Za-z0-9-_`, unpadded.
-pub const FLAKELINE_ID_AS_SHORTCODE: flakeline_encoding = 4;
 
 /// A capacity that holds any ID in any encoding.
 pub const FLAKELINE_ID_TEXT_SIZE: usize = 21;
-
-const ENCODINGS: [(flakeline_encoding, Encoding); 5] = [
-    (FLAKELINE_ID_AS_DECIMAL, Encoding::Decimal),
-    (FLAKELINE_ID_AS_HEX, Encoding::Hex),
-    (FLAKELINE_ID_AS_CROCKFORD32, Encoding::Crockford32),
-    (FLAKELINE_ID_AS_BASE62, Encoding::Base62),
-    (FLAKELINE_ID_AS_SHORTCODE, Encoding::Shortcode),
-];
-
-fn entry(
-    wanted: impl Fn(&(flakeline_encoding, Encoding)) -> bool,
-) -> Result<(flakeline_encoding, Encoding)> {
-    ENCODINGS.into_iter().find(wanted).ok_or(ErrorCode::EncodingUnknown.into())
-}
-
-fn numbered(number: flakeline_encoding) -> Result<Encoding> {
-    Ok(entry(|entry| entry.0 == number)?.1)
-}
-
-/// Reads an encoding's name, such as `crockford32`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn flakeline_encoding_parse(
-    text: *const c_char,
-    text_length: usize,
-    out: *mut flakeline_encoding,
-    error: *mut flakeline_error,
-) -> Status {
-    // SAFETY: the header's rules.
-    unsafe {
-        answer(out, error, || {
-            let named: Encoding = string(text, text_length)?.parse()?;
-            Ok(entry(|entry| entry.1 == named)?.0)
-        })
-    }
-}
 
 /// Writes an ID as text.
 #[unsafe(no_mangle)]
@@ -74,7 +25,8 @@ pub unsafe extern "C" fn flakeline_format_id(
 ) -> Status {
     // SAFETY: the header's rules.
     unsafe {
-        Buffer(out, capacity, length).answer(error, || Ok(format_id(Id(id), numbered(encoding)?)))
+        OutputBuffer(out, capacity, length)
+            .write_result(error, || Ok(format_id(Id(id), Encoding::from_number(encoding)?)))
     }
 }
 
@@ -89,8 +41,8 @@ pub unsafe extern "C" fn flakeline_parse_id(
 ) -> Status {
     // SAFETY: the header's rules.
     unsafe {
-        answer(out, error, || {
-            let encoding = numbered(encoding)?;
+        write_result(out, error, || {
+            let encoding = Encoding::from_number(encoding)?;
             Ok(parsed(text, text_length, |text| parse_id(text, encoding))?.0)
         })
     }
@@ -104,7 +56,7 @@ pub unsafe extern "C" fn flakeline_id_from_signed(
     error: *mut flakeline_error,
 ) -> Status {
     // SAFETY: the header's rules.
-    unsafe { answer(out, error, || Ok(Id::try_from(value)?.0)) }
+    unsafe { write_result(out, error, || Ok(Id::try_from(value)?.0)) }
 }
 
 /// Writes an ID as a database's BIGINT. One above 2^63-1 is refused.
@@ -115,7 +67,7 @@ pub unsafe extern "C" fn flakeline_id_to_signed(
     error: *mut flakeline_error,
 ) -> Status {
     // SAFETY: the header's rules.
-    unsafe { answer(out, error, || Id(id).try_into()) }
+    unsafe { write_result(out, error, || Id(id).try_into()) }
 }
 
 /// A count that does not fit becomes one that the core refuses.
@@ -132,7 +84,7 @@ pub unsafe extern "C" fn flakeline_shard(
     error: *mut flakeline_error,
 ) -> Status {
     // SAFETY: the header's rules.
-    unsafe { answer(out, error, || shard(Id(id), narrowed(count))) }
+    unsafe { write_result(out, error, || shard(Id(id), narrowed(count))) }
 }
 
 /// Places each of a column of `count` IDs in one of `shards` shards, as `flakeline_shard` does.
@@ -149,8 +101,8 @@ pub unsafe extern "C" fn flakeline_shard_many(
     // SAFETY: the header's rules.
     unsafe {
         call(error, || {
-            let (ids, out) = (array(ids, count)?, column(out, count)?);
-            with_rows(rows, count, identity, |rows| shard_many(ids, narrowed(shards), out, rows))
+            let (ids, out) = (array(ids, count)?, array_mut(out, count)?);
+            with_rows(rows, count, |_| None, |rows| shard_many(ids, narrowed(shards), out, rows))
         })
     }
 }

@@ -1,14 +1,16 @@
 //! Layouts, and the IDs that they decode and compose.
 
-use std::convert::identity;
 use std::ffi::c_char;
 
-use flakeline::{Columns, Id, Layout, Parts, Result, Timestamp, format_timestamp, guess_layouts};
+use flakeline::{
+    Columns, Id, Layout, Parts, Result, Timestamp, format_timestamp, guess_layouts, presets,
+};
 use flakeline_core::utf8;
 
 use crate::Status;
 use crate::boundary::{
-    Buffer, answer, array, call, column, invalid, parsed, terminated, unsigned, value,
+    OutputBuffer, array, array_mut, call, invalid, parsed, terminated, unsigned, value,
+    write_result,
 };
 use crate::error::flakeline_error;
 use crate::rows::{flakeline_rows, with_rows};
@@ -45,7 +47,7 @@ impl From<Layout> for flakeline_layout {
 }
 
 #[inline]
-pub(crate) unsafe fn held<'a>(layout: *const flakeline_layout) -> Result<&'a Layout> {
+pub(crate) unsafe fn layout_at<'a>(layout: *const flakeline_layout) -> Result<&'a Layout> {
     // SAFETY: the header's rules. `Layout` is all integers, so any words are a valid one.
     unsafe {
         match value(layout)? {
@@ -132,6 +134,59 @@ pub struct flakeline_capacity {
     pub js_safe_until_ms: i64,
 }
 
+/// A named run of bits in an ID.
+#[repr(C)]
+#[derive(Default)]
+pub struct flakeline_field_bits {
+    /// Its name, NUL-terminated.
+    pub name: [c_char; 17],
+    /// Its width.
+    pub bits: u32,
+    /// How many bits lie below it.
+    pub shift: u32,
+}
+
+/// What a layout is made of.
+#[repr(C)]
+pub struct flakeline_layout_info {
+    /// The time of tick 0, in Unix milliseconds.
+    pub epoch_ms: i64,
+    /// The length of one tick.
+    pub tick_ms: u32,
+    /// The largest ID that decodes.
+    pub last_id: u64,
+    /// How many of `fields` are set.
+    pub field_count: usize,
+    /// Every field, from the most significant. The first is `time`.
+    pub fields: [flakeline_field_bits; 8],
+}
+
+const _: () = assert!(Layout::MAX_FIELDS == 8);
+
+impl From<&Layout> for flakeline_layout_info {
+    fn from(layout: &Layout) -> Self {
+        let mut fields: [flakeline_field_bits; 8] = Default::default();
+        for (out, field) in fields.iter_mut().zip(layout.fields()) {
+            (out.name, out.bits, out.shift) =
+                (terminated(field.name()), field.bits(), field.shift());
+        }
+        Self {
+            epoch_ms: layout.epoch().unix_ms(),
+            tick_ms: layout.tick_ms(),
+            last_id: layout.last_id().0,
+            field_count: layout.fields().len(),
+            fields,
+        }
+    }
+}
+
+/// A well-known layout.
+#[repr(C)]
+pub struct flakeline_preset {
+    /// Its name, NUL-terminated, which `flakeline_layout_parse` reads.
+    pub name: [c_char; 32],
+}
+
 /// A run of IDs, with both ends included.
 #[repr(C)]
 pub struct flakeline_range {
@@ -161,7 +216,9 @@ pub unsafe extern "C" fn flakeline_layout_parse(
     error: *mut flakeline_error,
 ) -> Status {
     // SAFETY: the header's rules.
-    unsafe { answer(out, error, || Ok(parsed(text, text_length, |t| Layout::parse(t))?.into())) }
+    unsafe {
+        write_result(out, error, || Ok(parsed(text, text_length, |t| Layout::parse(t))?.into()))
+    }
 }
 
 /// Writes a layout's canonical text.
@@ -174,7 +231,10 @@ pub unsafe extern "C" fn flakeline_layout_format(
     error: *mut flakeline_error,
 ) -> Status {
     // SAFETY: the header's rules.
-    unsafe { Buffer(out, capacity, length).answer(error, || Ok(held(layout)?.to_string())) }
+    unsafe {
+        OutputBuffer(out, capacity, length)
+            .write_result(error, || Ok(layout_at(layout)?.to_string()))
+    }
 }
 
 /// Lists the fields other than `time` and `sequence`, from the most significant, with values of 0.
@@ -189,10 +249,35 @@ pub unsafe extern "C" fn flakeline_layout_fields(
     // SAFETY: the header's rules.
     unsafe {
         call(error, || {
-            let names = held(layout)?.named_fields().map(|field| terminated(field.name()));
-            Buffer(out, capacity, length).fill(names.map(|name| flakeline_field { name, value: 0 }))
+            let names = layout_at(layout)?.named_fields().map(|field| terminated(field.name()));
+            OutputBuffer(out, capacity, length)
+                .fill(names.map(|name| flakeline_field { name, value: 0 }))
         })
     }
+}
+
+/// Gives a layout's epoch, its tick and where each field is.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn flakeline_layout_describe(
+    layout: *const flakeline_layout,
+    out: *mut flakeline_layout_info,
+    error: *mut flakeline_error,
+) -> Status {
+    // SAFETY: the header's rules.
+    unsafe { write_result(out, error, || layout_at(layout).map(Into::into)) }
+}
+
+/// Lists the presets.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn flakeline_presets(
+    out: *mut flakeline_preset,
+    capacity: usize,
+    length: *mut usize,
+    error: *mut flakeline_error,
+) -> Status {
+    let all = presets().map(|(name, _)| flakeline_preset { name: terminated(name) });
+    // SAFETY: the header's rules.
+    unsafe { call(error, || OutputBuffer(out, capacity, length).fill(all)) }
 }
 
 /// Tells how many slots and IDs a layout has, and how long it lasts.
@@ -204,10 +289,10 @@ pub unsafe extern "C" fn flakeline_layout_capacity(
 ) -> Status {
     // SAFETY: the header's rules.
     unsafe {
-        answer(out, error, || {
+        write_result(out, error, || {
             let flakeline::Capacity {
                 slots, ids_per_tick, expires_at_ms, js_safe_until_ms, ..
-            } = held(layout)?.capacity();
+            } = layout_at(layout)?.capacity();
             Ok(flakeline_capacity { slots, ids_per_tick, expires_at_ms, js_safe_until_ms })
         })
     }
@@ -222,10 +307,10 @@ pub unsafe extern "C" fn flakeline_decode(
     error: *mut flakeline_error,
 ) -> Status {
     // SAFETY: the header's rules.
-    unsafe { answer(out, error, || Ok(held(layout)?.decode(Id(id))?.into())) }
+    unsafe { write_result(out, error, || Ok(layout_at(layout)?.decode(Id(id))?.into())) }
 }
 
-/// Like `flakeline_decode`, but quicker, because it writes only numbers.
+/// Like `flakeline_decode`, but faster, because it writes only numbers.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn flakeline_decode_values(
     layout: *const flakeline_layout,
@@ -235,8 +320,8 @@ pub unsafe extern "C" fn flakeline_decode_values(
 ) -> Status {
     // SAFETY: the header's rules.
     unsafe {
-        answer(out, error, || {
-            let (parts, mut fields) = (held(layout)?.decode(Id(id))?, [0; _]);
+        write_result(out, error, || {
+            let (parts, mut fields) = (layout_at(layout)?.decode(Id(id))?, [0; _]);
             fields.iter_mut().zip(parts.values()).for_each(|(field, value)| *field = value);
             Ok(flakeline_values { unix_ms: parts.unix_ms(), sequence: parts.sequence(), fields })
         })
@@ -261,14 +346,14 @@ pub unsafe extern "C" fn flakeline_decode_many(
     // SAFETY: the header's rules.
     unsafe {
         call(error, || {
-            let (layout, ids) = (held(layout)?, array(ids, count)?);
+            let (layout, ids) = (layout_at(layout)?, array(ids, count)?);
             let needed = count * layout.named_fields().count();
             let out = Columns {
-                fields: Buffer(fields, capacity, length).column(needed)?,
-                unix_ms: column(unix_ms, count)?,
-                sequence: column(sequence, count)?,
+                fields: OutputBuffer(fields, capacity, length).column(needed)?,
+                unix_ms: array_mut(unix_ms, count)?,
+                sequence: array_mut(sequence, count)?,
             };
-            with_rows(rows, count, identity, |rows| layout.decode_many(ids, out, rows))
+            with_rows(rows, count, |_| None, |rows| layout.decode_many(ids, out, rows))
         })
     }
 }
@@ -287,8 +372,8 @@ pub unsafe extern "C" fn flakeline_compose(
 ) -> Status {
     // SAFETY: the header's rules.
     unsafe {
-        answer(out, error, || {
-            let (layout, time) = (held(layout)?, Timestamp::from_unix_ms(unix_ms)?);
+        write_result(out, error, || {
+            let (layout, time) = (layout_at(layout)?, Timestamp::from_unix_ms(unix_ms)?);
             let fields = array(fields, field_count)?.iter().map(flakeline_field::entry);
             Ok(layout.compose(time, sequence, fields.collect::<Result<Vec<_>>>()?)?.0)
         })
@@ -309,8 +394,8 @@ pub unsafe extern "C" fn flakeline_bounds(
     let bounds = if is_unsigned { Layout::bounds_unsigned } else { Layout::bounds };
     // SAFETY: the header's rules.
     unsafe {
-        answer(out, error, || {
-            let ids = bounds(held(layout)?, start_ms, end_ms).unwrap_or(Id(1)..=Id(0));
+        write_result(out, error, || {
+            let ids = bounds(layout_at(layout)?, start_ms, end_ms).unwrap_or(Id(1)..=Id(0));
             Ok(flakeline_range { empty: ids.is_empty(), first: ids.start().0, last: ids.end().0 })
         })
     }
@@ -330,7 +415,7 @@ pub unsafe extern "C" fn flakeline_guess_layouts(
     unsafe {
         call(error, || {
             let guesses = guess_layouts(Id(id), Timestamp::from_unix_ms(now_ms)?);
-            Buffer(out, capacity, length).fill(guesses.map(|guess| flakeline_guess {
+            OutputBuffer(out, capacity, length).fill(guesses.map(|guess| flakeline_guess {
                 preset: terminated(guess.preset),
                 parts: guess.parts.into(),
             }))

@@ -9,21 +9,22 @@
 mod arena;
 mod boundary;
 pub mod chain;
-pub mod chain_stage;
 pub mod clock;
-/// The statuses of errors.
-pub mod codes;
 pub mod error;
+pub mod fast_path;
 pub mod generate;
-pub mod generate_options;
 pub mod generate_poll;
 pub mod generate_stats;
+pub mod generated;
 pub mod id;
 pub mod layout;
 pub mod manual_clock;
+pub mod options;
 pub mod order;
 pub mod rows;
+pub mod slots;
 pub mod sql;
+pub mod stage;
 pub mod stamp;
 pub mod time;
 pub mod vector;

@@ -6,7 +6,7 @@ use flakeline::glue::Readings;
 use flakeline::{ErrorCode, Result, SystemClock, TimeSource};
 
 use crate::Status;
-use crate::boundary::{answer, call, optional, value};
+use crate::boundary::{call, optional, value, write_result};
 use crate::error::flakeline_error;
 
 /// A clock for tests, which moves only when told to. Start one as `{.unix_ms = …}`. After that,
@@ -23,9 +23,9 @@ const _: () = assert!(size_of::<Readings>() == size_of::<flakeline_manual_clock>
 
 /// A clock that C has promised to keep until the generator that reads it is freed.
 #[derive(Debug)]
-pub(crate) struct Lent(pub &'static Readings);
+pub(crate) struct BorrowedClock(pub &'static Readings);
 
-impl TimeSource for Lent {
+impl TimeSource for BorrowedClock {
     fn unix_ms(&self) -> i64 {
         self.0.unix_ms()
     }
@@ -54,7 +54,7 @@ pub unsafe extern "C" fn flakeline_now(
     error: *mut flakeline_error,
 ) -> Status {
     // SAFETY: the header's rules.
-    unsafe { answer(out, error, || Ok(source(clock)?.unix_ms())) }
+    unsafe { write_result(out, error, || Ok(source(clock)?.unix_ms())) }
 }
 
 /// Steps the wall clock alone, either way.
@@ -77,7 +77,7 @@ pub unsafe extern "C" fn flakeline_manual_clock_advance(
 ) -> Status {
     // SAFETY: the header's rules, and atomics have the layout of their integers.
     unsafe {
-        call(error, || {
+        call(error, || -> Result<()> {
             let by = nanoseconds.try_into().or(Err(ErrorCode::ArgumentInvalid))?;
             value(clock.cast::<Readings>())?.advance(by);
             Ok(())

@@ -3,47 +3,18 @@
 use std::ffi::{c_char, c_void};
 
 use flakeline::{
-    ErrorCode, KeyPart, Lifecycle, Partitioner, Result, Verdict, check_version, idempotency_key,
-    partition,
+    KeyPart, Lifecycle, Partitioner, Result, Verdict, check_version, idempotency_key, partition,
 };
 
 use crate::Status;
-use crate::boundary::{Buffer, answer, array, call, optional, string};
+use crate::boundary::{
+    Numbered, OutputBuffer, array, call, optional, optional_string, string, write_result,
+};
 use crate::error::flakeline_error;
-use crate::generate_options::optional_string;
-
-/// What a consumer should make of an event: one of the `FLAKELINE_VERDICT_` constants.
-pub type flakeline_verdict = u32;
-
-/// It comes next.
-pub const FLAKELINE_VERDICT_APPLY: flakeline_verdict = 1;
-/// It is the one that was last applied.
-pub const FLAKELINE_VERDICT_DUPLICATE: flakeline_verdict = 2;
-/// It belongs before the one that was last applied.
-pub const FLAKELINE_VERDICT_STALE: flakeline_verdict = 3;
-/// It has overtaken another. Hold it back.
-pub const FLAKELINE_VERDICT_EARLY: flakeline_verdict = 4;
-/// It cannot belong to the same history.
-pub const FLAKELINE_VERDICT_ILLEGAL: flakeline_verdict = 5;
-
-/// A client's rule for placing keys: one of the `FLAKELINE_PARTITION_BY_` constants.
-pub type flakeline_partitioner = u32;
-
-/// The default of Java, franz-go and KafkaJS 2.
-pub const FLAKELINE_PARTITION_BY_MURMUR2: flakeline_partitioner = 1;
-/// The default of librdkafka, and so of confluent-kafka and kcat.
-pub const FLAKELINE_PARTITION_BY_CRC32: flakeline_partitioner = 2;
-/// The default of sarama.
-pub const FLAKELINE_PARTITION_BY_FNV1A: flakeline_partitioner = 3;
+use crate::generated::enums::{flakeline_partitioner, flakeline_verdict};
 
 /// A capacity that holds an idempotency key.
 pub const FLAKELINE_IDEMPOTENCY_KEY_SIZE: usize = 37;
-
-const PARTITIONERS: [(flakeline_partitioner, Partitioner); 3] = [
-    (FLAKELINE_PARTITION_BY_MURMUR2, Partitioner::Murmur2),
-    (FLAKELINE_PARTITION_BY_CRC32, Partitioner::Crc32),
-    (FLAKELINE_PARTITION_BY_FNV1A, Partitioner::Fnv1a),
-];
 
 /// Text or other bytes, as an item of an array.
 #[repr(C)]
@@ -63,22 +34,6 @@ pub struct flakeline_state {
     pub next: *const flakeline_bytes,
     /// How many there are.
     pub next_count: usize,
-}
-
-fn numbered(verdict: Verdict) -> flakeline_verdict {
-    match verdict {
-        Verdict::Apply => FLAKELINE_VERDICT_APPLY,
-        Verdict::Duplicate => FLAKELINE_VERDICT_DUPLICATE,
-        Verdict::Stale => FLAKELINE_VERDICT_STALE,
-        Verdict::Early => FLAKELINE_VERDICT_EARLY,
-        Verdict::Illegal => FLAKELINE_VERDICT_ILLEGAL,
-    }
-}
-
-fn entry(
-    wanted: impl Fn(&(flakeline_partitioner, Partitioner)) -> bool,
-) -> Result<(flakeline_partitioner, Partitioner)> {
-    PARTITIONERS.into_iter().find(wanted).ok_or(ErrorCode::PartitionerUnknown.into())
 }
 
 /// Checks the states and writes their lifecycle: private bytes that may be copied, but are not a
@@ -102,7 +57,7 @@ pub unsafe extern "C" fn flakeline_lifecycle_init(
             };
             let edges = array(states, count)?.iter().map(edge).collect::<Result<Vec<_>>>()?;
             let lifecycle = Lifecycle::new(edges)?;
-            Buffer(out.cast::<u8>(), capacity, length).fill(lifecycle.table().iter().copied())
+            OutputBuffer(out.cast::<u8>(), capacity, length).fill(lifecycle.table().iter().copied())
         })
     }
 }
@@ -122,10 +77,11 @@ pub unsafe extern "C" fn flakeline_lifecycle_check(
 ) -> Status {
     // SAFETY: the header's rules.
     unsafe {
-        answer(out, error, || {
+        write_result(out, error, || {
             let table = array(lifecycle.cast(), lifecycle_length)?;
             let current = optional_string(current, current_length)?;
-            Lifecycle::check_in(table, current, string(incoming, incoming_length)?).map(numbered)
+            Lifecycle::check_in(table, current, string(incoming, incoming_length)?)
+                .map(Verdict::number)
         })
     }
 }
@@ -142,8 +98,8 @@ pub unsafe extern "C" fn flakeline_check_version(
 ) -> Status {
     // SAFETY: the header's rules.
     unsafe {
-        answer(out, error, || {
-            Ok(numbered(check_version(optional(current)?.copied(), incoming, first)))
+        write_result(out, error, || {
+            Ok(check_version(optional(current)?.copied(), incoming, first).number())
         })
     }
 }
@@ -161,26 +117,9 @@ pub unsafe extern "C" fn flakeline_idempotency_key(
 ) -> Status {
     // SAFETY: the header's rules.
     unsafe {
-        Buffer(out, capacity, length).answer(error, || {
+        OutputBuffer(out, capacity, length).write_result(error, || {
             let part = |it: &flakeline_bytes| array(it.data.cast(), it.length).map(KeyPart::Bytes);
             idempotency_key(array(parts, count)?.iter().map(part).collect::<Result<Vec<_>>>()?)
-        })
-    }
-}
-
-/// Reads a partitioner's name: `murmur2`, `crc32` or `fnv1a`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn flakeline_partitioner_parse(
-    text: *const c_char,
-    text_length: usize,
-    out: *mut flakeline_partitioner,
-    error: *mut flakeline_error,
-) -> Status {
-    // SAFETY: the header's rules.
-    unsafe {
-        answer(out, error, || {
-            let named: Partitioner = string(text, text_length)?.parse()?;
-            Ok(entry(|entry| entry.1 == named)?.0)
         })
     }
 }
@@ -198,9 +137,9 @@ pub unsafe extern "C" fn flakeline_partition(
 ) -> Status {
     // SAFETY: the header's rules.
     unsafe {
-        answer(out, error, || {
+        write_result(out, error, || {
             let (key, count) = (array::<u8>(key.cast(), key_length)?, count.try_into());
-            partition(key, count.unwrap_or(u32::MAX), entry(|entry| entry.0 == partitioner)?.1)
+            partition(key, count.unwrap_or(u32::MAX), Partitioner::from_number(partitioner)?)
         })
     }
 }

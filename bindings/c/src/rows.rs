@@ -3,8 +3,10 @@
 use std::ffi::c_void;
 
 use flakeline::{Error, Result, Rows};
+use flakeline_bridge::Failure;
+use flakeline_bridge::column::Chunk;
 
-use crate::boundary::{array, array_mut, invalid, sized};
+use crate::boundary::{array_mut, invalid, sized};
 use crate::error::flakeline_error;
 
 /// Receives a bad row's error, which lasts until it returns. It must return normally.
@@ -24,38 +26,31 @@ pub struct flakeline_rows {
     pub on_bad_row: flakeline_bad_row_callback,
     /// Passed to `on_bad_row`.
     pub context: *mut c_void,
-    /// The number that errors give to the first row, for a long column that goes in pieces.
+    /// The number that errors give to the first row, for a long column that goes in chunks.
     pub first_row: usize,
 }
 
-/// Runs a column call of `count` rows. `explain` may replace each error.
+/// Runs a column call of `count` rows. `explain` may replace the error of a row.
 pub(crate) unsafe fn with_rows(
     options: *const flakeline_rows,
     count: usize,
-    explain: impl Fn(Error) -> Error,
+    explain: impl Fn(usize) -> Option<Error>,
     run: impl FnOnce(Rows<'_>) -> Result<()>,
 ) -> Result<()> {
     // SAFETY: the header's rules.
     unsafe {
-        let options = sized(options)?;
-        let first_row = options.map_or(0, |options| options.first_row);
+        let Some(options) = sized(options)? else {
+            return Chunk { first_row: 0, present: &mut [], on_bad_row: None }.run(explain, run);
+        };
+        let &flakeline_rows { present, on_bad_row, context, first_row, .. } = options;
         if first_row.saturating_add(count) > isize::MAX as usize {
             return Err(invalid("the first row's number is negative or too large"));
         }
-        let explain = |error| {
-            let error = explain(error);
-            error.row().map_or(error, |row| error.in_row(first_row + row))
-        };
-        match options {
-            Some(&flakeline_rows { present, on_bad_row: Some(callback), context, .. }) => {
-                let report = &mut |error| callback(context, &mut explain(error).into());
-                run(Rows::NullBad { present: array_mut(present, count)?, report })
-            }
-            Some(rows) if !rows.present.is_null() => {
-                run(Rows::Nullable(array(rows.present, count)?))
-            }
-            _ => run(Rows::All),
-        }
-        .map_err(explain)
+        let mut report = on_bad_row.map(|callback| {
+            move |error: Error| callback(context, &mut Failure::from(error).into())
+        });
+        let flags = if present.is_null() && report.is_none() { 0 } else { count };
+        let on_bad_row = report.as_mut().map(|report| report as &mut dyn FnMut(Error));
+        Chunk { first_row, present: array_mut(present, flags)?, on_bad_row }.run(explain, run)
     }
 }

@@ -6,7 +6,7 @@ use flakeline::{HybridStamp, LamportStamp, Result, Timestamp};
 use flakeline_core::utf8;
 
 use crate::Status;
-use crate::boundary::{Buffer, answer, invalid, parsed, terminated, unsigned, value};
+use crate::boundary::{OutputBuffer, invalid, parsed, terminated, unsigned, value, write_result};
 use crate::error::flakeline_error;
 
 /// A capacity that holds the text of any stamp.
@@ -89,7 +89,7 @@ pub unsafe extern "C" fn flakeline_lamport_stamp_parse(
 ) -> Status {
     let parse = |text: &[u8]| Ok(LamportStamp::parse(text)?.into());
     // SAFETY: the header's rules.
-    unsafe { answer(out, error, || parsed(text, text_length, parse)) }
+    unsafe { write_result(out, error, || parsed(text, text_length, parse)) }
 }
 
 /// Writes a Lamport stamp's text.
@@ -103,7 +103,8 @@ pub unsafe extern "C" fn flakeline_lamport_stamp_format(
 ) -> Status {
     // SAFETY: the header's rules.
     unsafe {
-        Buffer(out, capacity, length).answer(error, || Ok(value(stamp)?.checked()?.to_string()))
+        OutputBuffer(out, capacity, length)
+            .write_result(error, || Ok(value(stamp)?.checked()?.to_string()))
     }
 }
 
@@ -116,7 +117,9 @@ pub unsafe extern "C" fn flakeline_lamport_stamp_compare(
     error: *mut flakeline_error,
 ) -> Status {
     // SAFETY: the header's rules.
-    unsafe { answer(out, error, || Ok(value(a)?.checked()?.cmp(&value(b)?.checked()?) as i32)) }
+    unsafe {
+        write_result(out, error, || Ok(value(a)?.checked()?.cmp(&value(b)?.checked()?) as i32))
+    }
 }
 
 /// Reads a hybrid stamp's text.
@@ -129,7 +132,7 @@ pub unsafe extern "C" fn flakeline_hybrid_stamp_parse(
 ) -> Status {
     let parse = |text: &[u8]| Ok(HybridStamp::parse(text)?.into());
     // SAFETY: the header's rules.
-    unsafe { answer(out, error, || parsed(text, text_length, parse)) }
+    unsafe { write_result(out, error, || parsed(text, text_length, parse)) }
 }
 
 /// Writes a hybrid stamp's text.
@@ -143,7 +146,8 @@ pub unsafe extern "C" fn flakeline_hybrid_stamp_format(
 ) -> Status {
     // SAFETY: the header's rules.
     unsafe {
-        Buffer(out, capacity, length).answer(error, || Ok(value(stamp)?.checked()?.to_string()))
+        OutputBuffer(out, capacity, length)
+            .write_result(error, || Ok(value(stamp)?.checked()?.to_string()))
     }
 }
 
@@ -156,5 +160,7 @@ pub unsafe extern "C" fn flakeline_hybrid_stamp_compare(
     error: *mut flakeline_error,
 ) -> Status {
     // SAFETY: the header's rules.
-    unsafe { answer(out, error, || Ok(value(a)?.checked()?.cmp(&value(b)?.checked()?) as i32)) }
+    unsafe {
+        write_result(out, error, || Ok(value(a)?.checked()?.cmp(&value(b)?.checked()?) as i32))
+    }
 }

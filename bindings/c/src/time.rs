@@ -1,14 +1,13 @@
 //! RFC 3339 timestamps.
 
-use std::convert::identity;
 use std::ffi::c_char;
 
-use flakeline::{Error, Syntax, Timestamp, format_timestamp, format_timestamps, parse_timestamp};
+use flakeline::{Syntax, Timestamp, format_timestamp, format_timestamps, parse_timestamp};
 use flakeline_core::time::parse_timestamps_by;
 use flakeline_core::utf8;
 
 use crate::Status;
-use crate::boundary::{Buffer, answer, array, call, column, parsed, texts};
+use crate::boundary::{OutputBuffer, array, array_mut, call, parsed, texts, write_result};
 use crate::error::flakeline_error;
 use crate::rows::{flakeline_rows, with_rows};
 
@@ -17,7 +16,7 @@ pub const FLAKELINE_TIMESTAMP_LENGTH: usize = 24;
 /// A capacity that holds a canonical timestamp and its NUL.
 pub const FLAKELINE_TIMESTAMP_SIZE: usize = 25;
 
-fn syntax(strict: bool) -> Syntax {
+pub(crate) fn syntax(strict: bool) -> Syntax {
     if strict { Syntax::Strict } else { Syntax::General }
 }
 
@@ -32,7 +31,7 @@ pub unsafe extern "C" fn flakeline_format_timestamp(
 ) -> Status {
     let text = || Timestamp::from_unix_ms(unix_ms).map(format_timestamp);
     // SAFETY: the header's rules.
-    unsafe { Buffer(out, capacity, length).answer(error, text) }
+    unsafe { OutputBuffer(out, capacity, length).write_result(error, text) }
 }
 
 /// Reads RFC 3339 as Unix milliseconds, flooring finer times. `strict` takes only canonical text.
@@ -46,7 +45,7 @@ pub unsafe extern "C" fn flakeline_parse_timestamp(
 ) -> Status {
     let parse = |text: &[u8]| Ok(parse_timestamp(text, syntax(strict))?.unix_ms());
     // SAFETY: the header's rules.
-    unsafe { answer(out, error, || parsed(text, text_length, parse)) }
+    unsafe { write_result(out, error, || parsed(text, text_length, parse)) }
 }
 
 /// Formats a column of `count` times, as `FLAKELINE_TIMESTAMP_LENGTH` bytes each, end to end and
@@ -66,8 +65,9 @@ pub unsafe extern "C" fn flakeline_format_timestamps(
         call(error, || {
             let unix_ms = array(unix_ms, count)?;
             let needed = count.saturating_mul(FLAKELINE_TIMESTAMP_LENGTH);
-            let out = Buffer(out.cast::<u8>(), capacity, length).column(needed)?.as_chunks_mut().0;
-            with_rows(rows, count, identity, |rows| format_timestamps(unix_ms, out, rows))
+            let out =
+                OutputBuffer(out.cast::<u8>(), capacity, length).column(needed)?.as_chunks_mut().0;
+            with_rows(rows, count, |_| None, |rows| format_timestamps(unix_ms, out, rows))
         })
     }
 }
@@ -88,12 +88,13 @@ pub unsafe extern "C" fn flakeline_parse_timestamps(
     // SAFETY: the header's rules.
     unsafe {
         call(error, || {
-            let (text, out) = (texts(text, text_length, offsets, count)?, column(out, count)?);
-            let not_unicode = |row: usize| Some(utf8(text(row)).err()?.in_row(row));
-            let explain = |error: Error| error.row().and_then(not_unicode).unwrap_or(error);
-            with_rows(rows, count, explain, |rows| {
-                parse_timestamps_by(text, syntax(strict), out, rows)
-            })
+            let (text, out) = (texts(text, text_length, offsets, count)?, array_mut(out, count)?);
+            with_rows(
+                rows,
+                count,
+                |row| utf8(text(row)).err(),
+                |rows| parse_timestamps_by(text, syntax(strict), out, rows),
+            )
         })
     }
 }

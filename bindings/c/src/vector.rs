@@ -2,24 +2,15 @@
 
 use std::ffi::{c_char, c_void};
 
-use flakeline::{Causality, Result, VectorClock};
+use flakeline::{Result, VectorClock};
 use flakeline_core::utf8;
 
 use crate::Status;
-use crate::boundary::{Buffer, answer, array, call, invalid, parsed, string, texts};
+use crate::boundary::{
+    Numbered, OutputBuffer, array, call, invalid, parsed, string, texts, write_result,
+};
 use crate::error::flakeline_error;
-
-/// How one vector clock stands to another: one of the `FLAKELINE_VECTOR_` constants.
-pub type flakeline_causality = u32;
-
-/// It happened before the other.
-pub const FLAKELINE_VECTOR_BEFORE: flakeline_causality = 1;
-/// It happened after the other.
-pub const FLAKELINE_VECTOR_AFTER: flakeline_causality = 2;
-/// They are the same.
-pub const FLAKELINE_VECTOR_EQUAL: flakeline_causality = 3;
-/// Neither knew of the other.
-pub const FLAKELINE_VECTOR_CONCURRENT: flakeline_causality = 4;
+use crate::generated::enums::flakeline_causality;
 
 /// Receives a vector clock's entry. The name has no NUL, and lasts until this returns. It must
 /// return normally.
@@ -50,7 +41,8 @@ pub unsafe extern "C" fn flakeline_vector_parse(
 ) -> Status {
     // SAFETY: the header's rules.
     unsafe {
-        Buffer(out, capacity, length).answer(error, || Ok(vector(json, json_length)?.to_json()))
+        OutputBuffer(out, capacity, length)
+            .write_result(error, || Ok(vector(json, json_length)?.to_json()))
     }
 }
 
@@ -70,7 +62,7 @@ pub unsafe extern "C" fn flakeline_vector_from_entries(
 ) -> Status {
     // SAFETY: the header's rules.
     unsafe {
-        Buffer(out, capacity, length).answer(error, || {
+        OutputBuffer(out, capacity, length).write_result(error, || {
             let nodes = texts(nodes, nodes_length, offsets, count)?;
             let nodes = (0..count).map(nodes).map(utf8).collect::<Result<Vec<_>>>()?;
             let counters = array(counters, count)?.iter().copied();
@@ -90,7 +82,7 @@ pub unsafe extern "C" fn flakeline_vector_entries(
 ) -> Status {
     // SAFETY: the header's rules.
     unsafe {
-        call(error, || {
+        call(error, || -> Result<()> {
             let visit = visit.ok_or(invalid("the callback is NULL"))?;
             for (node, counter) in vector(json, json_length)?.iter() {
                 visit(context, node.as_ptr().cast(), node.len(), counter);
@@ -111,7 +103,9 @@ pub unsafe extern "C" fn flakeline_vector_get(
     error: *mut flakeline_error,
 ) -> Status {
     // SAFETY: the header's rules.
-    unsafe { answer(out, error, || Ok(vector(json, json_length)?.get(string(node, node_length)?))) }
+    unsafe {
+        write_result(out, error, || Ok(vector(json, json_length)?.get(string(node, node_length)?)))
+    }
 }
 
 /// Writes the clock after one more event at a node.
@@ -128,7 +122,7 @@ pub unsafe extern "C" fn flakeline_vector_increment(
 ) -> Status {
     // SAFETY: the header's rules.
     unsafe {
-        Buffer(out, capacity, length).answer(error, || {
+        OutputBuffer(out, capacity, length).write_result(error, || {
             Ok(vector(json, json_length)?.increment(string(node, node_length)?)?.to_json())
         })
     }
@@ -148,8 +142,9 @@ pub unsafe extern "C" fn flakeline_vector_merge(
 ) -> Status {
     // SAFETY: the header's rules.
     unsafe {
-        Buffer(out, capacity, length)
-            .answer(error, || Ok(vector(a, a_length)?.merge(&vector(b, b_length)?)?.to_json()))
+        OutputBuffer(out, capacity, length).write_result(error, || {
+            Ok(vector(a, a_length)?.merge(&vector(b, b_length)?)?.to_json())
+        })
     }
 }
 
@@ -165,13 +160,8 @@ pub unsafe extern "C" fn flakeline_vector_compare(
 ) -> Status {
     // SAFETY: the header's rules.
     unsafe {
-        answer(out, error, || {
-            Ok(match vector(a, a_length)?.compare(&vector(b, b_length)?) {
-                Causality::Before => FLAKELINE_VECTOR_BEFORE,
-                Causality::After => FLAKELINE_VECTOR_AFTER,
-                Causality::Equal => FLAKELINE_VECTOR_EQUAL,
-                Causality::Concurrent => FLAKELINE_VECTOR_CONCURRENT,
-            })
+        write_result(out, error, || {
+            Ok(vector(a, a_length)?.compare(&vector(b, b_length)?).number())
         })
     }
 }

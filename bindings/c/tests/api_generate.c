@@ -56,6 +56,21 @@ static void ids_count_up_and_a_rollback_is_reported(void) {
     flakeline_generator_free(ids);
 }
 
+static void a_used_slot_is_listed(void) {
+    flakeline_manual_clock clock = {.unix_ms = T};
+    flakeline_generator *ids = open_slot_7("listed", &clock);
+    flakeline_id_options options = in_pool("listed", NULL);
+    flakeline_slots slots;
+    char storage[1024];
+    size_t length;
+    OK(flakeline_list_slots(&twitter, &options, &slots, storage, sizeof storage, &length, NULL));
+    CHECK(slots.count == 1 && slots.items[0].slot == 7 && slots.items[0].holder);
+    CHECK(slots.items[0].ceiling.value == T + 2000 && slots.items[0].damage == FLAKELINE_OK);
+    flakeline_generator_free(ids);
+    OK(flakeline_list_slots(&twitter, &options, &slots, storage, sizeof storage, &length, NULL));
+    CHECK(slots.count == 1 && !slots.items[0].holder && !slots.items[0].expires_at.known);
+}
+
 static void a_failed_take_leaves_no_ids(void) {
     static uint64_t taken[4097], zeros[4097];
     flakeline_manual_clock clock = {.unix_ms = T};
@@ -228,6 +243,7 @@ void test_generators(void) {
     snprintf(store, sizeof store, "file://%s", folder);
     OK(flakeline_layout_parse(TEXT("twitter"), &twitter, NULL));
     ids_count_up_and_a_rollback_is_reported();
+    a_used_slot_is_listed();
     a_failed_take_leaves_no_ids();
     polling_opens_and_issues();
     a_counter_continues_above_its_last_block();

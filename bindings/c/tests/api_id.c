@@ -48,6 +48,20 @@ static void a_layout_describes_itself(void) {
     SAME(fields[6].name, "gggggggggggggggg");
 }
 
+static void a_preset_has_its_epoch_tick_and_fields(void) {
+    flakeline_preset presets[64];
+    flakeline_layout_info info;
+    size_t count;
+    OK(flakeline_presets(presets, 64, &count, NULL));
+    CHECK(count >= 13);
+    SAME(presets[0].name, "twitter");
+    flakeline_layout twitter = layout_of(presets[0].name);
+    OK(flakeline_layout_describe(&twitter, &info, NULL));
+    CHECK(info.epoch_ms == 1288834974657 && info.tick_ms == 1 && info.last_id == INT64_MAX);
+    CHECK(info.field_count == 4 && info.fields[2].bits == 5 && info.fields[2].shift == 12);
+    SAME(info.fields[0].name, "time");
+}
+
 static void bounds_cover_one_millisecond(void) {
     flakeline_layout twitter = layout_of("twitter"), discord = layout_of("discord");
     flakeline_range ids;
@@ -156,6 +170,7 @@ static void sql_fills_a_buffer_of_the_length_needed(void) {
 void test_ids(void) {
     a_published_id_decodes_and_composes_back();
     a_layout_describes_itself();
+    a_preset_has_its_epoch_tick_and_fields();
     bounds_cover_one_millisecond();
     guesses_fill_a_buffer_of_the_length_needed();
     ids_convert_exactly();

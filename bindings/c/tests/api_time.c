@@ -47,7 +47,23 @@ static void parts_of_a_millisecond_add_up_on_a_manual_clock(void) {
     CHECK(now > T);
 }
 
+static void the_calls_with_no_status_mark_a_failure(void) {
+    char text[FLAKELINE_TIMESTAMP_SIZE] = "";
+    int64_t ms;
+    flakeline_try_format_timestamp(FLAKELINE_NO_TIME, text);
+    flakeline_try_format_timestamp(T, NULL);
+    SAME(text, "");
+    flakeline_try_format_timestamp(T, text);
+    SAME(text, T_TEXT);
+    flakeline_try_parse_timestamp(TEXT(T_TEXT), true, &ms);
+    flakeline_try_parse_timestamp(TEXT(T_TEXT), true, NULL);
+    CHECK(ms == T);
+    flakeline_try_parse_timestamp(NULL, 24, false, &ms);
+    CHECK(ms == FLAKELINE_NO_TIME);
+}
+
 void test_timestamps(void) {
+    the_calls_with_no_status_mark_a_failure();
     only_the_general_parser_takes_an_offset();
     a_column_goes_to_text_and_back();
     errors_count_from_the_first_row_of_a_piece();

@@ -27,8 +27,30 @@ func decode() {
 		ids[i] = flakeline.ID(random.Int64())
 		want[i] = shifted(ids[i])
 	}
+	decodeTime(twitter, ids, want)
 	decodeOne(twitter, ids, want)
 	decodeSlice(twitter, ids)
+}
+
+func decodeTime(twitter flakeline.Layout, ids []flakeline.ID, all []parts) {
+	want, out := make([]int64, rows), make([]int64, rows)
+	for i := range want {
+		want[i] = all[i].unixMS
+	}
+	race("decode one and read its time",
+		checked("flakeline", want, func() []int64 {
+			for i, id := range ids {
+				out[i] = must(twitter.Decode(id)).UnixMS()
+			}
+			return out
+		}),
+		checked("a bare shift", want, func() []int64 {
+			for i, id := range ids {
+				out[i] = int64(id>>22) + twitterEpoch
+			}
+			return out
+		}),
+	)
 }
 
 func decodeOne(twitter flakeline.Layout, ids []flakeline.ID, want []parts) {

@@ -128,7 +128,7 @@ func main() {
 	}()
 
 	r := report{Errors: map[flakeline.Code]int{}}
-	chosen := append(options.IDs(c.Options), flakeline.WithClock(&clock.manual))
+	chosen := append(options.Read[flakeline.IDOption](c.Options), flakeline.WithClock(&clock.manual))
 	for ctx.Err() == nil {
 		ids, err := flakeline.OpenIDGenerator(ctx, c.Layout, chosen...)
 		if err != nil {

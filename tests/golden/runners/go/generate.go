@@ -39,6 +39,18 @@ func act[T any](ctx context.Context, g generator[T], s step) any {
 	return nil
 }
 
+func slotRecords(slots []flakeline.SlotStatus) any {
+	records := []object{}
+	for _, slot := range slots {
+		record := object{"slot": slot.Slot, "clock_sequence": slot.ClockSequence, "held": slot.Holder != nil, "ceiling": nil}
+		if slot.Ceiling != nil {
+			record["ceiling"] = must(flakeline.FormatTimestamp(*slot.Ceiling))
+		}
+		records = append(records, record)
+	}
+	return records
+}
+
 func generate(a args) any {
 	ctx, manual := context.Background(), flakeline.NewManualClockMS(a.UnixMS)
 	open := map[string]io.Closer{}
@@ -57,10 +69,13 @@ func generate(a args) any {
 	return play(a.Steps, manual, func(s step) any {
 		switch s.Do {
 		case "open":
-			chosen := append(options.IDs(s.Options), flakeline.WithClock(manual))
+			chosen := append(options.Read[flakeline.IDOption](s.Options), flakeline.WithClock(manual))
 			return keep(s.On, must(flakeline.OpenIDGenerator(ctx, must(flakeline.ParseLayout(s.Layout)), chosen...)))
 		case "open_segments":
-			return keep(s.On, must(flakeline.OpenSegmentGenerator(ctx, s.Name, options.Segments(s.Options)...)))
+			return keep(s.On, must(flakeline.OpenSegmentGenerator(ctx, s.Name, options.Read[flakeline.SegmentOption](s.Options)...)))
+		case "list_slots":
+			chosen := append(options.Read[flakeline.IDOption](s.Options), flakeline.WithClock(manual))
+			return slotRecords(must(flakeline.ListSlots(ctx, must(flakeline.ParseLayout(s.Layout)), chosen...)))
 		case "next_text":
 			return must(open[s.On].(*flakeline.IDGenerator).NextText(ctx))
 		}

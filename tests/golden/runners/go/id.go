@@ -43,6 +43,14 @@ var idOperations = operations{
 			"js_safe_until_ms": capacity.JSSafeUntilMS,
 		}
 	},
+	"layout_fields": func(a args) any {
+		layout, fields := a.layout(), [][]any{}
+		for _, field := range layout.Fields() {
+			fields = append(fields, []any{field.Name, field.Bits, field.Shift})
+		}
+		return object{"epoch_ms": layout.EpochMS(), "tick_ms": layout.TickMS(), "fields": fields}
+	},
+	"presets": func(args) any { return flakeline.Presets() },
 	"decode":  func(a args) any { return must(a.layout().Decode(a.ID.id())) },
 	"compose": func(a args) any { return must(a.layout().ComposeMS(a.UnixMS, a.Sequence, a.Fields)) },
 	"bounds": func(a args) any {

@@ -31,18 +31,16 @@ type Sent[H AnyHeader] struct {
 }
 
 // StageOption is an option of a [Stage]: [WithMark], [WithClock] or a [ChainOption].
-type StageOption interface{ applyStage(*stageOptions) }
-
-type stageOptions struct {
-	raw    C.flakeline_chain_options
-	manual *ManualClock
+type StageOption interface {
+	anyOption
+	forStage()
 }
 
-func (c ClockOption) applyStage(o *stageOptions) { o.manual = c.clock }
+func (option) forStage() {}
 
 // WithMark says whether the anomalies' codes are added to a chain-flags header. The default is no.
 func WithMark(mark bool) StageOption {
-	return chainOption(func(o *C.flakeline_chain_options) { o.mark = C.bool(mark) })
+	return option(func(s *settings) { s.mark = mark })
 }
 
 // stageGuess is storage for a stage without headers.
@@ -52,19 +50,14 @@ const stageGuess = 64
 type beginCall func(*C.flakeline_chain_options, *C.flakeline_manual_clock, *storage, *C.flakeline_error) C.flakeline_status
 
 func newStage[H AnyHeader](headerBytes int, options []StageOption, pinner *runtime.Pinner, begin beginCall) (Stage[H], error) {
-	var chosen stageOptions
-	for _, option := range options {
-		if option != nil {
-			option.applyStage(&chosen)
-		}
+	chosen, err := choose(options)
+	if err != nil {
+		return Stage[H]{}, err
 	}
-	// A copy, because cgo would object to the pointer beside it.
-	rawOptions := chosen.raw
-	rawOptions.size = C.sizeof_flakeline_chain_options
 	raw, err := withStorage(stageGuess+headerBytes, pinner, func(out *storage, e *C.flakeline_error) C.flakeline_status {
-		return begin(&rawOptions, chosen.manual.rawOrSystem(), out, e)
+		return begin(chosen.chainOptions(), chosen.clock.rawOrSystem(), out, e)
 	})
-	return Stage[H]{raw, chosen.manual}, err
+	return Stage[H]{raw, chosen.clock}, err
 }
 
 // OriginStage begins a chain. Name the type of header to send, as in OriginStage[kgo.RecordHeader]().
@@ -89,7 +82,7 @@ func BeginStage[H AnyHeader](headers []H, options ...StageOption) Stage[H] {
 }
 
 // JoinStage begins to handle several messages together. Everything is inherited from the one with
-// the oldest valid origin, or the first on a tie. It fails only if there are no parents.
+// the oldest valid origin, or the first on a tie. It fails if there are no parents.
 func JoinStage[H AnyHeader](parents [][]H, options ...StageOption) (Stage[H], error) {
 	var pinner runtime.Pinner
 	defer pinner.Unpin()
