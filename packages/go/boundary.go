@@ -101,11 +101,11 @@ func lend(text string, pinner *runtime.Pinner) *C.char {
 }
 
 // lendAll is like lend, for many texts in one allocation. The array is pinned too.
-func lendAll(texts []string, pinner *runtime.Pinner) []C.flakeline_bytes {
+func lendAll[T string | []byte](texts []T, pinner *runtime.Pinner) []C.flakeline_bytes {
 	joined, offsets := pack(texts)
 	start, items := unsafe.Pointer(lend(joined, pinner)), make([]C.flakeline_bytes, len(texts))
 	for i, text := range texts {
-		items[i] = C.flakeline_bytes{data: unsafe.Add(start, offsets[i]), length: size(text)}
+		items[i] = C.flakeline_bytes{data: unsafe.Add(start, offsets[i]), length: C.size_t(len(text))}
 	}
 	pinner.Pin(unsafe.SliceData(items))
 	return items

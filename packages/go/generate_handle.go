@@ -30,13 +30,8 @@ func (r *resources) release() {
 	r.pinner.Unpin()
 }
 
-// handle is a C generator. Closing does not free it: the collector does, once no call can be using
-// it, so calls need no lock. Every use of raw must be followed by a KeepAlive.
-type handle struct {
-	raw *C.flakeline_generator
-	// life carries the cleanup, so that a copy of the handle keeps raw alive too.
-	life **resources
-}
+// handle is a C generator.
+type handle owned[*C.flakeline_generator]
 
 // open makes a generator with create, and waits until it can issue.
 func open(ctx context.Context, create func(*resources) error) (handle, error) {
@@ -58,10 +53,8 @@ func open(ctx context.Context, create func(*resources) error) (handle, error) {
 		}
 		return handle{}, err
 	}
-	h.life = new(*resources)
 	// Cleanups may share one goroutine, which a silent store must not hold up.
-	runtime.AddCleanup(h.life, func(r *resources) { go r.release() }, r)
-	return h, nil
+	return handle(own(r.raw, func(*C.flakeline_generator) { go r.release() })), nil
 }
 
 // fill polls until out is full.

@@ -26,6 +26,8 @@ type tableSettings struct {
 	start         C.flakeline_optional
 	step          C.flakeline_optional
 	maxStep       C.flakeline_optional
+	keepMS        C.flakeline_optional
+	waitMS        C.flakeline_optional
 }
 
 // IDOption is an option of [OpenIDGenerator].
@@ -44,10 +46,42 @@ type SegmentOption interface {
 
 func (option) forSegment() {}
 
-// StoreOption serves as each of [IDOption], [SegmentOption].
+// ClaimOption is an option of [OpenClaims].
+type ClaimOption interface {
+	anyOption
+	forClaim()
+}
+
+func (option) forClaim() {}
+
+// BeginOption is an option of [Claims.Begin].
+type BeginOption interface {
+	anyOption
+	forBegin()
+}
+
+func (option) forBegin() {}
+
+// LockOption is an option of [Claims.Lock].
+type LockOption interface {
+	anyOption
+	forLock()
+}
+
+func (option) forLock() {}
+
+// StoreOption serves as each of [IDOption], [SegmentOption], [ClaimOption].
 type StoreOption interface {
 	IDOption
 	SegmentOption
+	ClaimOption
+}
+
+// LeaseOption serves as each of [IDOption], [BeginOption], [LockOption].
+type LeaseOption interface {
+	IDOption
+	BeginOption
+	LockOption
 }
 
 // LeadOption serves as each of [IDOption], [HybridOption].
@@ -63,6 +97,9 @@ type LeadOption interface {
 //
 // For [OpenSegmentGenerator]: The store's URL. The default is the variable FLAKELINE_STORE; one
 // of the two is needed.
+//
+// For [OpenClaims]: The store's URL. The default is the variable FLAKELINE_STORE; one of the
+// two is needed.
 func WithStore(value string) StoreOption {
 	return option(func(s *settings) { s.store = &value })
 }
@@ -140,12 +177,18 @@ func WithWindow(d time.Duration) IDOption { return withDuration("WithWindow", d,
 //
 // For [OpenIDGenerator]: How long a server keeps the slot of a holder that has gone silent. The
 // default is 20,000.
-func WithLeaseMS(value uint64) IDOption {
+//
+// For [Claims.Begin]: How long the caller has to finish or extend, before another may take
+// over. The default is 30,000.
+//
+// For [Claims.Lock]: How long the lock stays taken after its holder has gone silent. The
+// default is 30,000.
+func WithLeaseMS(value uint64) LeaseOption {
 	return option(func(s *settings) { s.leaseMS = some(value) })
 }
 
 // WithLease is like [WithLeaseMS], for a duration.
-func WithLease(d time.Duration) IDOption { return withDuration("WithLease", d, WithLeaseMS) }
+func WithLease(d time.Duration) LeaseOption { return withDuration("WithLease", d, WithLeaseMS) }
 
 // WithTimeoutMS sets the option timeout_ms.
 //
@@ -154,6 +197,8 @@ func WithLease(d time.Duration) IDOption { return withDuration("WithLease", d, W
 //
 // For [OpenSegmentGenerator]: The limit on one connection attempt or request. The default is
 // 3,000.
+//
+// For [OpenClaims]: The limit on one connection attempt or request. The default is 3,000.
 func WithTimeoutMS(value uint64) StoreOption {
 	return option(func(s *settings) { s.timeoutMS = some(value) })
 }
@@ -197,6 +242,27 @@ func WithMaxStep(value uint64) SegmentOption {
 	return option(func(s *settings) { s.maxStep = some(value) })
 }
 
+// WithKeepMS sets the option keep_ms.
+//
+// For [Claims.Begin]: How long the record is kept after it is finished or its lease ends. The
+// default is 86,400,000.
+func WithKeepMS(value uint64) BeginOption {
+	return option(func(s *settings) { s.keepMS = some(value) })
+}
+
+// WithKeep is like [WithKeepMS], for a duration.
+func WithKeep(d time.Duration) BeginOption { return withDuration("WithKeep", d, WithKeepMS) }
+
+// WithWaitMS sets the option wait_ms.
+//
+// For [Claims.Lock]: How long to wait for another holder. The default is 0.
+func WithWaitMS(value uint64) LockOption {
+	return option(func(s *settings) { s.waitMS = some(value) })
+}
+
+// WithWait is like [WithWaitMS], for a duration.
+func WithWait(d time.Duration) LockOption { return withDuration("WithWait", d, WithWaitMS) }
+
 func rawIDOptions(options []IDOption, pinner *runtime.Pinner) (*C.flakeline_id_options, error) {
 	s, err := choose(options)
 	raw := &C.flakeline_id_options{size: C.sizeof_flakeline_id_options}
@@ -225,5 +291,29 @@ func rawSegmentOptions(options []SegmentOption, pinner *runtime.Pinner) (*C.flak
 	raw.step = s.step
 	raw.max_step = s.maxStep
 	raw.timeout_ms = s.timeoutMS
+	return raw, err
+}
+
+func rawClaimOptions(options []ClaimOption, pinner *runtime.Pinner) (*C.flakeline_claim_options, error) {
+	s, err := choose(options)
+	raw := &C.flakeline_claim_options{size: C.sizeof_flakeline_claim_options}
+	raw.store, raw.store_length = lendOptional(s.store, pinner)
+	raw.timeout_ms = s.timeoutMS
+	return raw, err
+}
+
+func rawBeginOptions(options []BeginOption) (*C.flakeline_begin_options, error) {
+	s, err := choose(options)
+	raw := &C.flakeline_begin_options{size: C.sizeof_flakeline_begin_options}
+	raw.lease_ms = s.leaseMS
+	raw.keep_ms = s.keepMS
+	return raw, err
+}
+
+func rawLockOptions(options []LockOption) (*C.flakeline_lock_options, error) {
+	s, err := choose(options)
+	raw := &C.flakeline_lock_options{size: C.sizeof_flakeline_lock_options}
+	raw.lease_ms = s.leaseMS
+	raw.wait_ms = s.waitMS
 	return raw, err
 }

@@ -9,6 +9,9 @@ from .text import NOTICE, pascal
 KINDS = {
     "id": "An ID generator's options. Give at most one of `slot`, the range and `fields`.",
     "segment": "A segment generator's options.",
+    "claim": "The options of `flakeline_claims_open`.",
+    "begin": "The options of `flakeline_claims_begin`.",
+    "lock": "The options of `flakeline_claims_lock`.",
 }
 # The members that are not in the table, by the option that they follow.
 OWN_MEMBERS = {

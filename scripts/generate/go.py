@@ -15,6 +15,9 @@ SPELLINGS = {"DuckDb": "DuckDB", "Crc32": "CRC32", "Fnv1a": "FNV1a"}
 CALLS = {
     "id": "[OpenIDGenerator]",
     "segment": "[OpenSegmentGenerator]",
+    "claim": "[OpenClaims]",
+    "begin": "[Claims.Begin]",
+    "lock": "[Claims.Lock]",
 }
 RENAMED = {"start": "WithSegmentStart"}
 # The type of an option that several calls take, if it is not named after the option.
@@ -177,8 +180,9 @@ def raw_options(kind: str) -> str:
 
     name = f"flakeline_{kind}_options"
     own = "s.lendSlotsAndClock(raw, pinner)\n" * (kind == "id")
+    pinner = ", pinner *runtime.Pinner" * any(o.type == "text" for o in OPTIONS[kind])
     return f"""
-        func raw{exported(kind)}Options(options []{exported(kind)}Option, pinner *runtime.Pinner) (*C.{name}, error) {{
+        func raw{exported(kind)}Options(options []{exported(kind)}Option{pinner}) (*C.{name}, error) {{
             s, err := choose(options)
             raw := &C.{name}{{size: C.sizeof_{name}}}
             {"".join(map(row, OPTIONS[kind]))}{own}return raw, err

@@ -86,12 +86,16 @@ pub(crate) unsafe fn write_handle<T>(
         call(error, || {
             usable(out)?;
             out.write(ptr::null_mut());
-            make().map(|made| out.write(Box::into_raw(Box::new(made))))
+            make().map(|made| out.write(into_handle(made)))
         })
     }
 }
 
-/// Frees what [`write_handle`] made. NULL is ignored.
+pub(crate) fn into_handle<T>(object: T) -> *mut T {
+    Box::into_raw(Box::new(object))
+}
+
+/// Frees what [`into_handle`] made. NULL is ignored.
 pub(crate) unsafe fn free_handle<T>(handle: *mut T) {
     // SAFETY: the handle is a box, and the caller gives up the only use of it.
     unsafe { call(ptr::null_mut(), || usable(handle).map(|()| drop(Box::from_raw(handle)))) };

@@ -96,6 +96,8 @@ int main(void) {
     test_generators();
     test_chains();
     test_order();
+    test_public_ids();
+    test_claims();
     puts("C: ok");
     return 0;
 }

@@ -27,3 +27,5 @@ void test_clocks(void);
 void test_generators(void);
 void test_chains(void);
 void test_order(void);
+void test_public_ids(void);
+void test_claims(void);

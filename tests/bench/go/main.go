@@ -14,14 +14,14 @@ func must[T any](value T, err error) T {
 }
 
 func main() {
-	known := map[string]func(){"time": timestamps, "id": decode, "generate": generate}
+	known := map[string]func(){"time": timestamps, "id": decode, "generate": generate, "public": publicIDs}
 	topics := os.Args[1:]
 	if len(topics) == 0 {
-		topics = []string{"time", "id", "generate"}
+		topics = []string{"time", "id", "generate", "public"}
 	}
 	for _, topic := range topics {
 		if known[topic] == nil {
-			log.Fatalf("the topics are time, id and generate, not %q", topic)
+			log.Fatalf("the topics are time, id, generate and public, not %q", topic)
 		}
 		known[topic]()
 	}

@@ -150,3 +150,91 @@ impl OptionStruct for flakeline_segment_options {
         }
     }
 }
+
+/// The options of `flakeline_claims_open`. A member left at zero takes its default, so start
+/// from `{.size = sizeof options}`.
+#[repr(C)]
+pub struct flakeline_claim_options {
+    /// `sizeof(flakeline_claim_options)`.
+    pub size: usize,
+    /// The store's URL. The default is the variable `FLAKELINE_STORE`; one of the two is needed.
+    pub store: *const c_char,
+    /// Its length.
+    pub store_length: usize,
+    /// The limit on one connection attempt or request. The default is 3,000.
+    pub timeout_ms: flakeline_optional,
+}
+
+impl OptionStruct for flakeline_claim_options {
+    type Options = flakeline::ClaimOptions;
+
+    unsafe fn read(&self) -> Result<Self::Options> {
+        let mut options = Self::Options::default();
+        // SAFETY: the header's rules.
+        unsafe {
+            if let Some(value) = optional_string(self.store, self.store_length)? {
+                options = options.store(value);
+            }
+            if let Some(value) = self.timeout_ms.get()? {
+                options = options.timeout_ms(value);
+            }
+            Ok(options)
+        }
+    }
+}
+
+/// The options of `flakeline_claims_begin`. A member left at zero takes its default, so start
+/// from `{.size = sizeof options}`.
+#[repr(C)]
+pub struct flakeline_begin_options {
+    /// `sizeof(flakeline_begin_options)`.
+    pub size: usize,
+    /// How long the caller has to finish or extend, before another may take over. The default is
+    /// 30,000.
+    pub lease_ms: flakeline_optional,
+    /// How long the record is kept after it is finished or its lease ends. The default is
+    /// 86,400,000.
+    pub keep_ms: flakeline_optional,
+}
+
+impl OptionStruct for flakeline_begin_options {
+    type Options = flakeline::BeginOptions;
+
+    unsafe fn read(&self) -> Result<Self::Options> {
+        let mut options = Self::Options::default();
+        if let Some(value) = self.lease_ms.get()? {
+            options = options.lease_ms(value);
+        }
+        if let Some(value) = self.keep_ms.get()? {
+            options = options.keep_ms(value);
+        }
+        Ok(options)
+    }
+}
+
+/// The options of `flakeline_claims_lock`. A member left at zero takes its default, so start
+/// from `{.size = sizeof options}`.
+#[repr(C)]
+pub struct flakeline_lock_options {
+    /// `sizeof(flakeline_lock_options)`.
+    pub size: usize,
+    /// How long the lock stays taken after its holder has gone silent. The default is 30,000.
+    pub lease_ms: flakeline_optional,
+    /// How long to wait for another holder. The default is 0.
+    pub wait_ms: flakeline_optional,
+}
+
+impl OptionStruct for flakeline_lock_options {
+    type Options = flakeline::LockOptions;
+
+    unsafe fn read(&self) -> Result<Self::Options> {
+        let mut options = Self::Options::default();
+        if let Some(value) = self.lease_ms.get()? {
+            options = options.lease_ms(value);
+        }
+        if let Some(value) = self.wait_ms.get()? {
+            options = options.wait_ms(value);
+        }
+        Ok(options)
+    }
+}

@@ -18,6 +18,10 @@ type step struct {
 	On, Layout, Name string
 	Options          json.RawMessage
 	Count            int
+
+	As, Key, Fingerprint, Result, Token string
+	Times                               int
+	TTLMS                               int64 `json:"ttl_ms"`
 }
 
 type stampClock[S any] interface {

@@ -21,6 +21,10 @@ func (a idArg) id() flakeline.ID {
 func (a args) layout() flakeline.Layout     { return must(flakeline.ParseLayout(a.Layout)) }
 func (a args) encoding() flakeline.Encoding { return must(flakeline.ParseEncoding(a.Encoding)) }
 
+func (a args) publicIDs() *flakeline.PublicIDs {
+	return must(flakeline.NewPublicIDs(a.Prefix, a.Keys...))
+}
+
 func (a args) ids() ([]flakeline.ID, []flakeline.ColumnOption) {
 	given, options := column(a, a.IDs)
 	ids := make([]flakeline.ID, len(given))
@@ -70,9 +74,11 @@ var idOperations = operations{
 		}
 		return out
 	},
-	"format_id": func(a args) any { return must(flakeline.FormatID(a.ID.id(), a.encoding())) },
-	"parse_id":  func(a args) any { return must(flakeline.ParseID(a.Text, a.encoding())) },
-	"shard":     func(a args) any { return must(flakeline.Shard(a.ID.id(), a.Count)) },
+	"public_encode": func(a args) any { return a.publicIDs().Encode(a.ID.id()) },
+	"public_decode": func(a args) any { return must(a.publicIDs().Decode(a.Text)) },
+	"format_id":     func(a args) any { return must(flakeline.FormatID(a.ID.id(), a.encoding())) },
+	"parse_id":      func(a args) any { return must(flakeline.ParseID(a.Text, a.encoding())) },
+	"shard":         func(a args) any { return must(flakeline.Shard(a.ID.id(), a.Count)) },
 	"shard_many": func(a args) any {
 		ids, options := a.ids()
 		return columnResult(must(flakeline.ShardMany(ids, a.Count, options...)))

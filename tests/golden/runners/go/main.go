@@ -46,6 +46,9 @@ type args struct {
 	Key                      keyArg
 	Parts                    []keyArg
 	Partitioner              string
+
+	Prefix string
+	Keys   []string
 }
 
 type operations = map[string]func(args) any
@@ -97,6 +100,7 @@ func main() {
 	known := operations{}
 	for _, topic := range []operations{
 		idOperations, timeOperations, clockOperations, generateOperations, chainOperations, orderOperations,
+		claimOperations,
 	} {
 		maps.Copy(known, topic)
 	}

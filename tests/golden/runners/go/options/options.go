@@ -43,6 +43,8 @@ var readers = map[string]func(json.RawMessage) any{
 	"start":           reader(flakeline.WithSegmentStart),
 	"step":            reader(flakeline.WithStep),
 	"max_step":        reader(flakeline.WithMaxStep),
+	"keep_ms":         reader(flakeline.WithKeepMS),
+	"wait_ms":         reader(flakeline.WithWaitMS),
 	// end of generated
 }
 
