@@ -96,9 +96,8 @@ pub(crate) fn into_handle<T>(object: T) -> *mut T {
 }
 
 /// Frees what [`into_handle`] made. NULL is ignored.
-pub(crate) unsafe fn free_handle<T>(handle: *mut T) {
-    // SAFETY: the handle is a box, and the caller gives up the only use of it.
-    unsafe { call(ptr::null_mut(), || usable(handle).map(|()| drop(Box::from_raw(handle)))) };
+pub(crate) fn free_handle<T>(handle: Option<Box<T>>) {
+    _ = catch_unwind(AssertUnwindSafe(|| drop(handle)));
 }
 
 /// An `out, capacity, length` triple.

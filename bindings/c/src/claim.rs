@@ -130,7 +130,6 @@ pub unsafe extern "C" fn flakeline_claim_abandon(
 /// Frees a claim's memory. If it is still held, its lease runs out and the next caller takes it
 /// over. No other thread may be using it. NULL is ignored.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn flakeline_claim_free(claim: *mut flakeline_claim) {
-    // SAFETY: the header's rules, and no other thread is using it.
-    unsafe { free_handle(claim) }
+pub extern "C" fn flakeline_claim_free(claim: Option<Box<flakeline_claim>>) {
+    free_handle(claim);
 }

@@ -103,7 +103,6 @@ pub unsafe extern "C" fn flakeline_claims_close(
 /// Closes them and frees their memory. No other thread may be using them. Each claim and lock
 /// still needs freeing, before or after. NULL is ignored.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn flakeline_claims_free(claims: *mut flakeline_claims) {
-    // SAFETY: the header's rules, and no other thread is using it.
-    unsafe { free_handle(claims) }
+pub extern "C" fn flakeline_claims_free(claims: Option<Box<flakeline_claims>>) {
+    free_handle(claims);
 }

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use flakeline::{Timestamp, format_timestamp, parse_timestamp};
 
-use crate::boundary::{array, usable, value};
+use crate::boundary::{array, usable};
 use crate::generate::flakeline_generator;
 use crate::time::{FLAKELINE_TIMESTAMP_LENGTH, syntax};
 
@@ -23,11 +23,8 @@ fn unless_it_panics<T>(body: impl FnOnce() -> Option<T>) -> Option<T> {
 /// Issues the next ID if that needs no lock. Otherwise, and always for segments, it returns
 /// `FLAKELINE_NO_ID`: go on with `flakeline_generator_poll`, which reports any error.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn flakeline_generator_try_next(
-    generator: *const flakeline_generator,
-) -> u64 {
-    // SAFETY: the header's rules.
-    unless_it_panics(|| unsafe { value(generator) }.ok()?.0.try_next()).unwrap_or(FLAKELINE_NO_ID)
+pub extern "C" fn flakeline_generator_try_next(generator: Option<&flakeline_generator>) -> u64 {
+    unless_it_panics(|| generator?.0.try_next()).unwrap_or(FLAKELINE_NO_ID)
 }
 
 /// Like `flakeline_parse_timestamp`, but a failure only writes `FLAKELINE_NO_TIME`.

@@ -148,7 +148,6 @@ pub unsafe extern "C" fn flakeline_generator_close(
 
 /// Closes a generator and frees its memory. No other thread may be using it. NULL is ignored.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn flakeline_generator_free(generator: *mut flakeline_generator) {
-    // SAFETY: the header's rules, and no other thread is using it.
-    unsafe { free_handle(generator) }
+pub extern "C" fn flakeline_generator_free(generator: Option<Box<flakeline_generator>>) {
+    free_handle(generator);
 }

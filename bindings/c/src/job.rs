@@ -85,19 +85,16 @@ pub unsafe extern "C" fn flakeline_job_when_done(
 /// the job.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn flakeline_job_wait(
-    job: *mut flakeline_job,
+    job: Option<Box<flakeline_job>>,
     error: *mut flakeline_error,
 ) -> Status {
-    // SAFETY: the job is a box, and the caller gives up the only use of it.
-    unsafe {
-        call(error, || usable(job).map_err(Into::into).and_then(|()| Box::from_raw(job).0.wait()))
-    }
+    // SAFETY: the header's rules.
+    unsafe { call(error, || job.ok_or(invalid("the job is NULL"))?.0.wait()) }
 }
 
 /// Frees a job without waiting. A claim or lock that it gets is given back; any other call may
 /// still take effect. NULL is ignored.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn flakeline_job_cancel(job: *mut flakeline_job) {
-    // SAFETY: the header's rules, and no other thread is using it.
-    unsafe { free_handle(job) }
+pub extern "C" fn flakeline_job_cancel(job: Option<Box<flakeline_job>>) {
+    free_handle(job);
 }

@@ -74,7 +74,6 @@ pub unsafe extern "C" fn flakeline_lock_unlock(
 /// Unlocks a lock, which may block, and frees its memory. No other thread may be using it. NULL is
 /// ignored.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn flakeline_lock_free(lock: *mut flakeline_lock) {
-    // SAFETY: the header's rules, and no other thread is using it.
-    unsafe { free_handle(lock) }
+pub extern "C" fn flakeline_lock_free(lock: Option<Box<flakeline_lock>>) {
+    free_handle(lock);
 }

@@ -76,7 +76,6 @@ pub unsafe extern "C" fn flakeline_public_ids_decode(
 
 /// Frees the memory. No other thread may be using it. NULL is ignored.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn flakeline_public_ids_free(public_ids: *mut flakeline_public_ids) {
-    // SAFETY: the header's rules, and no other thread is using it.
-    unsafe { free_handle(public_ids) }
+pub extern "C" fn flakeline_public_ids_free(public_ids: Option<Box<flakeline_public_ids>>) {
+    free_handle(public_ids);
 }
