@@ -15,7 +15,7 @@ mod kafka 'tests/kafka'
 loose := "tests/no_std tests/fuzz tests/bench/rust"
 
 # Small programs over large libraries, which the build has compiled and `cargo clippy` would check again.
-generators := "flakeline-cbindgen flakeline-uniffi-bindgen flakeline-wasm-bindgen"
+generators := "flakeline-cbindgen flakeline-public-api flakeline-uniffi-bindgen flakeline-wasm-bindgen"
 
 export TESTED := "-p flakeline-core -p flakeline -p flakeline-files -p flakeline-cli -p flakeline-docs"
 

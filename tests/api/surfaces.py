@@ -5,7 +5,6 @@ declaration is None for a name that another declaration already covers.
 """
 
 import ast
-import html
 import re
 import subprocess
 import zipfile
@@ -112,30 +111,17 @@ def jvm():
 
 
 def rust():
-    command = (
-        "cargo doc --quiet --no-deps -p flakeline --features serde,chrono --target-dir target/api"
-    )
-    run(*command.split())
-
-    def text(markup):
-        return " ".join(html.unescape(re.sub(r"<summary.*?</summary>|<[^>]*>", "", markup)).split())
-
-    for path in sorted((ROOT / "target/api/doc/flakeline").glob("*.*.html")):
-        page, owner = path.read_text(), path.stem.partition(".")[2]
-        head = text(re.search(r'class="rust item-decl">(.*?)</pre>', page, re.DOTALL)[1])
-        yield "", owner, head.partition(" {")[0]
-        own = re.split(r'id="(?:synthetic|blanket)-implementations"', page)[0]
-        own = re.sub(r'id="deref-methods-.*?id="trait-implementations"', "", own, flags=re.DOTALL)
-        for name, markup in re.findall(
-            r'id="(?:structfield|variant|tymethod)\.(\w+)".*?(?:<code>|code-header">)(.*?)</(?:code|h\d)>',
-            own,
-        ):
-            yield owner, name, text(markup)
-        for header in map(text, re.findall(r'class="code-header">(.*?)</h\d>', own, re.DOTALL)):
-            if found := re.match(r"pub (?:const )?(?:fn )?(\w+)", header):
-                yield owner, found[1], header
-            elif re.match(r"impl.* for ", header):
-                yield owner, "", header
+    """As cargo-public-api lists it, without the modules' paths."""
+    # Only an unstable option makes rustdoc write JSON.
+    flags = "RUSTC_BOOTSTRAP=1", "RUSTDOCFLAGS=-Zunstable-options --output-format=json"
+    doc = "cargo doc -q --no-deps -p flakeline -p flakeline-core --features serde,chrono --target-dir target/api"
+    run("env", *flags, *doc.split())
+    files = (f"target/api/doc/{crate}.json" for crate in ("flakeline", "flakeline_core"))
+    for line in run("cargo", "run", "-q", "-p", "flakeline-public-api", *files).splitlines():
+        line = re.sub(r"\b(?:[a-z_][a-z_0-9]*::)+", "", line)
+        if not re.match(r"impl.* !?(Freeze|Unpin|UnsafeUnpin|UnwindSafe|RefUnwindSafe) for ", line):
+            name = re.search(r"pub (?:[a-z]+ )*(?:\w+(?:<.*?>)?::)?(\w+)", line)
+            yield "", name[1] if name else "", line
 
 
 def command_line(*path):
