@@ -8,6 +8,7 @@ MIN_MS, MAX_MS = -62135596800000, 253402300799999
 PRESETS = [
     *("twitter", "classic", "discord", "instagram", "mastodon", "tiktok", "linkedin"),
     *("sonyflake-v1", "sonyflake-v2", "tsid", "cosid", "baidu", "js-safe"),
+    *("yitter", "yitter-dotnet", "shardingsphere"),
 ]
 ALPHABETS = {
     "decimal": ("0123456789", 19),
