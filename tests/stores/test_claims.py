@@ -1,6 +1,7 @@
 """Claims on real servers that fail, lose replies and fill up. The fleet test has the crowds."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from flakeline import Claims, FlakelineError
@@ -23,11 +24,9 @@ def count_records(server):
 
 
 def test_a_lost_reply_gets_the_same_answer_once(server):
-    writes = (
-        (b"INSERT", b"UPDATE", b"UPDATE")
-        if isinstance(server, Postgres)
-        else (b"absent", b"holder", b"unchanged")
-    )
+    # PostgreSQL's statements differ in the state that they write, which follows the format.
+    writes = (b"'), 1, 1,", b"'), 1, 2,", b"'), 1, 2,")
+    writes = writes if isinstance(server, Postgres) else (b"absent", b"holder", b"unchanged")
     with (
         Proxy(server.port) as proxy,
         Claims.open("c", store=server.url.replace(str(server.port), str(proxy.port))) as claims,
@@ -87,3 +86,7 @@ def test_only_claims_need_their_table_and_the_documented_grants_suffice(flakelin
     ):
         claims.begin("k").abandon()
         assert claims.begin("k").verdict == "first"
+        # The pooler's connections take turns, and each knows only what was prepared on it.
+        with ThreadPoolExecutor(8) as pool:
+            list(pool.map(lambda key: claims.begin(str(key)).finish(b"paid"), range(200)))
+    assert postgres.sql("SELECT count(*) FROM flakeline_claims WHERE result = 'paid'") == "200"

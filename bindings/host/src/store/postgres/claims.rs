@@ -3,7 +3,7 @@
 use flakeline_core::claim::{Expect, Name, Record, Reply, State, Swap};
 use tokio_postgres::Row;
 
-use super::Value::{Bytes, Int};
+use super::session::Value::{Bytes, Int};
 use super::sql::durably;
 use super::{PostgresStore, column, only};
 use crate::ErrorCode;

@@ -7,24 +7,23 @@ use tokio_postgres::{Client, Config};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::Address;
+use super::session::{PgResult, Session, state};
 use crate::error::Result;
 use crate::store::network::{Server, within};
 use crate::{ErrorCode, GenerateError};
 
-pub(super) type PgResult<T> = std::result::Result<T, tokio_postgres::Error>;
-
 impl Server for Address {
-    type Client = Client;
+    type Client = Session;
     const NAME: &str = "PostgreSQL";
 
     /// Tries each host in turn. A host's refusal says more than another's silence.
-    async fn connect(&self, timeout: Duration) -> Result<Client> {
+    async fn connect(&self, timeout: Duration) -> Result<Session> {
         let tls = MakeRustlsConnect::new(self.tls()?);
         let mut errors = Vec::new();
         for (config, fallback) in self.hosts()? {
             let timeout = config.get_connect_timeout().map_or(timeout, |&own| own.min(timeout));
             match within::<Self, _>(timeout, self.connect_host(config, fallback, &tls)).await {
-                Ok(client) => return Ok(client),
+                Ok(client) => return Ok(Session::new(client)),
                 Err(error) => errors.push(error),
             }
         }
@@ -62,10 +61,6 @@ impl Address {
         }
         Ok(client)
     }
-}
-
-fn state(error: &tokio_postgres::Error) -> &str {
-    error.code().map_or("", |state| state.code())
 }
 
 pub(super) fn failure(error: tokio_postgres::Error) -> GenerateError {

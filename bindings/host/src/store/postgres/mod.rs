@@ -4,6 +4,7 @@ mod claims;
 mod connection;
 mod parameters;
 mod password_file;
+mod session;
 mod sql;
 mod tables;
 mod url;
@@ -13,11 +14,11 @@ use std::sync::Arc;
 use flakeline_core::claim::{Name, Reply, Swap};
 use flakeline_core::generate::{Answer, Block, Record, Terms};
 use tokio_postgres::Row;
-use tokio_postgres::types::{FromSql, ToSql, Type};
+use tokio_postgres::types::FromSql;
 
-use self::Value::{Bytes, Int, Text};
 use self::connection::{failure, is_missing_table, retrying};
 pub(crate) use self::parameters::Address;
+use self::session::Value::{self, Int, Text};
 use super::network::{Pool, Pools};
 use super::{Entry, FORMAT, Listing, Local, Scope, Store, check_format, holder};
 use crate::error::Result;
@@ -45,12 +46,6 @@ impl Address {
             purged_to_ms: 0,
         }
     }
-}
-
-enum Value {
-    Text(String),
-    Int(i64),
-    Bytes(Vec<u8>),
 }
 
 fn column<'a, T: FromSql<'a>>(row: &'a Row, name: &str) -> Result<T> {
@@ -100,20 +95,18 @@ impl PostgresStore {
         let Self { pool, scope, schema, .. } = self;
         let schema = match schema {
             Some(schema) => schema,
-            None => schema.insert(pool.run(scope, async |client| {
-                tables::find_or_create(client, &pool.server, scope.for_claims).await
+            None => schema.insert(pool.run(scope, async |session| {
+                tables::find_or_create(&mut session.client, &pool.server, scope.for_claims).await
             })?),
         };
         let statement = tables::qualify(statement, schema);
         let values: Vec<_> = [Text(scope.name.clone())].into_iter().chain(rest).collect();
-        let typed = values.iter().map(|value| match value {
-            Text(text) => (text as &(dyn ToSql + Sync), Type::TEXT),
-            Int(number) => (number as _, Type::INT8),
-            Bytes(bytes) => (bytes as _, Type::BYTEA),
-        });
-        let typed: Vec<_> = typed.collect();
-        pool.run(scope, async |client| {
-            match retrying(async || client.query_typed(&statement, &typed).await).await {
+        pool.run(scope, async |session| {
+            let run = async || match scope.for_claims {
+                true => session.query_prepared(&statement, &values).await,
+                false => session.query(&statement, &values).await,
+            };
+            match retrying(run).await {
                 Err(error) if is_missing_table(&error) => Ok(Vec::new()),
                 rows => rows.map_err(failure),
             }

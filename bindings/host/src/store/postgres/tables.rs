@@ -5,7 +5,8 @@ use tokio_postgres::types::Type;
 use tokio_postgres::{Client, GenericClient, IsolationLevel};
 
 use super::Address;
-use super::connection::{PgResult, failure, retrying};
+use super::connection::{failure, retrying};
+use super::session::PgResult;
 use crate::error::Result;
 use crate::{ErrorCode, GenerateError};
 
