@@ -1,4 +1,3 @@
-
 import io.github.flakeline.ChainOptions;
 import io.github.flakeline.Header;
 import io.github.flakeline.ManualClock;
