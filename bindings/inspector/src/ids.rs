@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use flakeline_core::id::{Encoding, presets};
+use flakeline_core::id::Encoding;
 use flakeline_core::{Id, Layout, Timestamp};
 use flakeline_files::audit::ids::{Rows, Settings};
 use flakeline_files::{IdReader, Input, Options, Value, looks_rounded};
@@ -11,12 +11,6 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::Refusal;
 use crate::file::{OpenFile, check_room};
-
-/// The name of each preset.
-#[wasm_bindgen(js_name = presetNames)]
-pub fn preset_names() -> Vec<String> {
-    presets().map(|(name, _)| name.into()).collect()
-}
 
 /// An ID, a link's IDs, or another kind of ID with its time.
 #[wasm_bindgen(js_name = readValue)]

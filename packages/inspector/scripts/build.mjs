@@ -9,7 +9,9 @@ const path = (name) => fileURLToPath(new URL(`../${name}`, import.meta.url));
 const hash = (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 
 function bundle(entry, define = {}) {
-  const options = { bundle: true, minify: true, write: false, define };
+  // The page uses most topics, so the package's single file is smaller than a module for each.
+  const alias = { flakeline: path("../js/dist/browser.mjs") };
+  const options = { bundle: true, minify: true, write: false, define, alias };
   return buildSync({ entryPoints: [path(entry)], ...options }).outputFiles[0].text;
 }
 

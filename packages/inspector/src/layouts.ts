@@ -1,6 +1,6 @@
 // A layout's text taken apart and put together.
 
-import { Layout, parseTimestamp } from "flakeline";
+import { Layout } from "flakeline";
 import { SECOND, utc } from "./format.ts";
 import { InputError } from "./problem.ts";
 
@@ -9,11 +9,6 @@ export interface Draft {
   readonly epoch: string;
   readonly tick: string;
   readonly fields: readonly { readonly name: string; readonly bits: string }[];
-}
-
-export interface Field {
-  readonly name: string;
-  readonly bits: number;
 }
 
 /** The RFC 3339 text of an epoch that is typed as a year, a date or Unix seconds. */
@@ -54,17 +49,9 @@ export function fromDraft({ epoch, tick, fields }: Draft): string {
   return parts.join(",");
 }
 
-/** What a layout's canonical text says. Fields run from the most significant bit. */
-export function describe(layout: Layout): { epochMs: number; tickMs: number; fields: Field[] } {
-  const { epoch, tick, fields } = toDraft(String(layout));
-  return {
-    epochMs: parseTimestamp(epoch),
-    tickMs: Number.parseInt(tick, 10),
-    fields: fields.map(({ name, bits }) => ({ name, bits: Number(bits) })),
-  };
-}
-
 /** The names that `Parts.fields` has under this layout. */
 export function fieldNames(layout: Layout): string[] {
-  return Object.keys(layout.decode(0n).fields);
+  return layout.fields
+    .map(({ name }) => name)
+    .filter((name) => name !== "time" && name !== "sequence");
 }

@@ -1,13 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Layout } from "flakeline";
+import { Layout, presets } from "flakeline";
 import { fromDraft, toDraft } from "../src/layouts.ts";
-import "./inputs.mjs";
-import { presetNames } from "../src/jobs/wasm.ts";
 import { draftFor } from "../src/plan/needs.ts";
 
 test("the planner's form gives each preset back unchanged", () => {
-  for (const name of presetNames()) {
+  for (const name of presets()) {
     const text = String(new Layout(name));
     assert.equal(fromDraft(toDraft(text)), text);
   }

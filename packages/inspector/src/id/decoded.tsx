@@ -3,7 +3,6 @@
 import { formatId, type Layout, type Parts } from "flakeline";
 import type { VNode } from "preact";
 import { DAY, duration, fromNow, localTime, utc } from "../format.ts";
-import { describe } from "../layouts.ts";
 import { addressOf } from "../route.ts";
 import { BitStrip } from "../ui/bit-strip.tsx";
 import { Card, CopyButton, type Fact, Facts, Note } from "../ui/blocks.tsx";
@@ -26,7 +25,7 @@ export function Decoded({
   layout: Layout;
   parts: Parts;
 }): VNode {
-  const { epochMs, tickMs, fields } = describe(layout);
+  const { epochMs, tickMs, fields } = layout;
   const values: Record<string, number> = { ...parts.fields, sequence: parts.sequence };
   const copy = (
     <>

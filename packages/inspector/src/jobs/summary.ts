@@ -1,7 +1,7 @@
 // What a list of IDs says under its layout: the figures to chart, and the findings of its audit.
 
 import { Layout } from "flakeline";
-import { describe, fieldNames } from "../layouts.ts";
+import { fieldNames } from "../layouts.ts";
 import { MAX_LISTED } from "./bad-rows.ts";
 import { type Histogram, histogram } from "./histogram.ts";
 import { auditIds, call } from "./wasm.ts";
@@ -49,7 +49,7 @@ export function summarise({ ids, lines }: Ids, text: string): Summary {
   }
   return {
     layout: text,
-    times: histogram(unixMs.data, describe(layout).tickMs),
+    times: histogram(unixMs.data, layout.tickMs),
     slotFields,
     slotCount: slots.size,
     slots: [...slots]

@@ -3,7 +3,6 @@
 import type { Layout } from "flakeline";
 import type { VNode } from "preact";
 import { duration, fromNow, number, SECOND, utc } from "../format.ts";
-import { describe } from "../layouts.ts";
 import { attempt } from "../problem.ts";
 import { type Fact, Facts, Note } from "../ui/blocks.tsx";
 
@@ -14,7 +13,7 @@ function signedUntil(layout: Layout): number {
 
 export function Capacity({ layout }: { layout: Layout }): VNode {
   const { slots, idsPerTick, expiresAtMs, jsSafeUntilMs } = layout.capacity;
-  const { epochMs, tickMs, fields } = describe(layout);
+  const { epochMs, tickMs, fields } = layout;
   const perSecond = (idsPerTick * SECOND) / tickMs;
   const rate = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
   const until = (name: string, unixMs: number, lifelong?: string): Fact => ({

@@ -1,7 +1,7 @@
 // The narrowest layout for a number of machines, a lifetime and a peak rate.
 
 import { SECOND, today, YEAR } from "../format.ts";
-import { type Draft, describe, readLayout } from "../layouts.ts";
+import { type Draft, readLayout } from "../layouts.ts";
 import { attempt, InputError } from "../problem.ts";
 
 /** So that IDs fit a signed BIGINT. */
@@ -25,7 +25,7 @@ export function draftFor(needs: Needs, epoch = ""): Draft {
     if (/^(\d+|\d{1,3}(,\d{3})+)(\.\d\d?)?$/.test(text) && value > 0) return value;
     throw new InputError(`“${label}” must be a number above 0, such as 1500 or 1,500.`);
   });
-  const given = attempt(() => describe(readLayout(`epoch=${epoch},time:1`)).epochMs).value;
+  const given = attempt(() => readLayout(`epoch=${epoch},time:1`).epochMs).value;
   const isKept = given !== undefined && given <= Date.now();
   const lifeMs = Date.now() - (isKept ? given : Date.parse(today())) + years * YEAR;
 

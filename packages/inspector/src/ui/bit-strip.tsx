@@ -3,10 +3,9 @@
 import type { Layout, Parts } from "flakeline";
 import type { VNode } from "preact";
 import { plural } from "../format.ts";
-import { describe } from "../layouts.ts";
 
 export function BitStrip({ layout, parts }: { layout: Layout; parts?: Parts }): VNode {
-  const { fields } = describe(layout);
+  const { fields } = layout;
   const spare = 64 - fields.reduce((sum, { bits }) => sum + bits, 0);
   const digits = parts?.id.toString(2).padStart(64, "0") ?? " ".repeat(64);
   let end = 0;

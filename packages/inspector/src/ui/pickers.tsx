@@ -1,10 +1,9 @@
 // The choice of a layout, an encoding and a table's form, held in the address.
 
-import { type Encoding, Layout } from "flakeline";
+import { type Encoding, Layout, presets } from "flakeline";
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { TableForm } from "../jobs/open-file.ts";
-import { presetNames } from "../jobs/wasm.ts";
 import type { Route } from "../route.ts";
 import { Select, TextField } from "./blocks.tsx";
 
@@ -49,7 +48,7 @@ export function LayoutSelect(props: {
       value={isOwn(layout) ? OWN : layout.toLowerCase()}
       options={[
         ...(props.none ? [["", props.none] as const] : []),
-        ...presetNames().map(
+        ...presets().map(
           (name) => [name, NOTES[name] ? `${name} (${NOTES[name]})` : name] as const,
         ),
         [OWN, "Your own"],
@@ -60,7 +59,7 @@ export function LayoutSelect(props: {
 }
 
 function isOwn(layout: string): boolean {
-  return layout !== "" && !presetNames().includes(layout.toLowerCase());
+  return layout !== "" && !presets().includes(layout.toLowerCase());
 }
 
 /** A `candidate` was picked for one input and ends with it. A `layout` stays for the next. */
