@@ -27,7 +27,7 @@ class Size(NamedTuple):
 
 def wasm(npm: Path) -> Size:
     packed = gzip.compress((npm / "dist/flakeline.wasm").read_bytes())
-    return Size("flakeline.wasm, gzipped", len(packed), 80_000)
+    return Size("flakeline.wasm, gzipped", len(packed), 85_000)
 
 
 def wheels(out: Path) -> list[Size]:

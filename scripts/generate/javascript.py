@@ -6,10 +6,21 @@ from .tables import ANOMALIES, CODES, ENUMS, OPTIONS, STATS, Option, Value
 from .text import NOTICE, camel, comment, pascal
 
 # What the package refuses by itself, before a value crosses.
-REFUSED = """
-argument_invalid buffer_too_small input_too_long text_not_unicode internal id_lost_precision
-id_negative id_too_large counter_invalid version_invalid key_part_negative unsupported_platform
-""".split()
+REFUSED = [
+    "argument_invalid",
+    "buffer_too_small",
+    "input_too_long",
+    "text_not_unicode",
+    "internal",
+    "id_lost_precision",
+    "id_negative",
+    "id_too_large",
+    "counter_invalid",
+    "version_invalid",
+    "key_part_negative",
+    "unsupported_platform",
+    "claim_lost",
+]
 OPTION_TYPES = {"number": "Integer", "text": "string"}
 STAT_TYPES = {"count": "number", "optional": "number | null", "code": "ErrorCode | null"}
 
@@ -44,7 +55,9 @@ def options(kind: str, table: list[Option]) -> str:
         for other in table:
             doc = doc.replace(f"`{other.name}`", f"`{camel(other.name)}`")
         members.append((doc, f"{name}?: {OPTION_TYPES.get(option.type, option.type)} | undefined"))
-        rows += f'  {name}: ["{option.name}", "{"number" if option.type == "number" else "text"}"],\n'
+        rows += (
+            f'  {name}: ["{option.name}", "{"number" if option.type == "number" else "text"}"],\n'
+        )
     return (
         interface(f"{pascal(kind)}Options", "Options that every language has.", members)
         + f"\n/** @internal */\nexport const {kind.upper()}_OPTIONS = {{\n{rows}}} as const;\n"
@@ -57,7 +70,9 @@ def stats() -> str:
         (s.doc, f"{camel(s.name)}: {'Integer | null' if s.name == 'slot' else STAT_TYPES[s.type]}")
         for s in STATS
     ]
-    members.append(("Failed calls, by code.", "failures: Readonly<Partial<Record<ErrorCode, number>>>"))
+    members.append(
+        ("Failed calls, by code.", "failures: Readonly<Partial<Record<ErrorCode, number>>>")
+    )
     return interface("Stats", "What a generator has done since it was opened.", members)
 
 

@@ -110,4 +110,4 @@ def test_a_bundle_that_imports_only_layout_stays_small(user):
     npm.install(user, "esbuild")
     (user.folder / "index.js").write_text('export { Layout } from "flakeline";')
     bundle = user.run("npx --no -- esbuild index.js --bundle --minify --format=esm")
-    assert len(gzip.compress(bundle.encode())) <= 55_000
+    assert len(gzip.compress(bundle.encode())) <= 53_000

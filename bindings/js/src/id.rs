@@ -57,10 +57,9 @@ pub fn layout_check(layout: String, id: U64Argument) -> Result<()> {
     Ok(())
 }
 
-/// Decodes a chunk. `outputs` take the sequences and then each named field.
+/// Decodes a chunk. `outputs` take the times, the sequences and each named field.
 #[cfg_attr(napi, napi(catch_unwind))]
 #[cfg_attr(not(napi), wasm_bindgen(js_name = decodeChunk))]
-#[allow(clippy::too_many_arguments)]
 pub fn decode_chunk(
     first: u32,
     present: &[u8],
@@ -68,15 +67,13 @@ pub fn decode_chunk(
     ids: &[u64],
     signed: bool,
     layout: String,
-    times_output: Output,
     outputs: Vec<Output>,
 ) -> Result<String> {
     let mut chunk = Chunk::new(first, present, null_bad);
-    let (times, values) = chunk.decode(&Layout::parse(layout)?, ids, signed)?;
-    write(times_output, cast_slice(&times));
-    for (index, output) in outputs.into_iter().enumerate() {
-        write(output, cast_slice(&values[index * ids.len()..][..ids.len()]));
-    }
+    let mut outputs = outputs.into_iter();
+    chunk.decode(&Layout::parse(layout)?, ids, signed, &mut |bytes| {
+        write(outputs.next().expect("an output for each column"), bytes);
+    })?;
     Ok(bad_rows(&chunk))
 }
 

@@ -20,6 +20,8 @@ mod json;
 #[cfg(feature = "order")]
 pub mod order;
 mod pack;
+#[cfg(feature = "public")]
+pub mod public;
 #[cfg(any(feature = "id", feature = "time"))]
 pub mod time;
 #[cfg(feature = "clock")]

@@ -1,7 +1,9 @@
 //! The npm package's native back end: the shared glue, and what needs a store. Only that package
 //! calls it.
 
+pub mod claim;
 pub mod generate;
+pub mod job;
 mod options;
 pub mod pages;
 

@@ -3,32 +3,33 @@
 //! Text crosses in a shared buffer, so these functions take and return only numbers. They do not say
 //! why they refuse an input: the package then calls the shared glue, which does.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 
 use flakeline_core::time::{self, Timestamp};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-#[repr(align(8))]
-struct SharedBuffer(Cell<[u8; 64]>);
+#[repr(C, align(8))]
+struct SharedBuffer([u8; 64]);
 
 thread_local! {
-    static BUFFER: SharedBuffer = const { SharedBuffer(Cell::new([0; 64])) };
+    /// JavaScript writes here between calls, when nothing borrows it.
+    static BUFFER: RefCell<SharedBuffer> = const { RefCell::new(SharedBuffer([0; 64])) };
 }
 
-fn read() -> [u8; 64] {
-    BUFFER.with(|buffer| buffer.0.get())
+#[inline(always)]
+fn read<T>(length: usize, parse: impl FnOnce(&[u8]) -> T) -> T {
+    BUFFER.with_borrow(|buffer| parse(&buffer.0[..length]))
 }
 
+#[inline(always)]
 fn write(bytes: &[u8]) {
-    BUFFER.with(|buffer| {
-        buffer.0.as_array_of_cells().iter().zip(bytes).for_each(|(cell, &byte)| cell.set(byte));
-    });
+    BUFFER.with_borrow_mut(|buffer| buffer.0[..bytes.len()].copy_from_slice(bytes));
 }
 
 /// The address of the buffer's 64 bytes.
 #[wasm_bindgen(js_name = sharedBuffer)]
 pub fn shared_buffer() -> usize {
-    BUFFER.with(|buffer| buffer.0.as_ptr().expose_provenance())
+    BUFFER.with(|buffer| buffer.as_ptr().expose_provenance())
 }
 
 /// Replaces `length` bytes of decimal text with their ID, if they are one.
@@ -36,7 +37,9 @@ pub fn shared_buffer() -> usize {
 #[wasm_bindgen(js_name = fastParseId)]
 pub fn fast_parse_id(length: usize) -> bool {
     use flakeline_core::id::{Encoding, parse_id};
-    parse_id(&read()[..length], Encoding::Decimal).map(|id| write(&id.0.to_le_bytes())).is_ok()
+    read(length, |text| parse_id(text, Encoding::Decimal))
+        .map(|id| write(&id.0.to_le_bytes()))
+        .is_ok()
 }
 
 /// An ID's shard, or -1.
@@ -57,6 +60,7 @@ pub fn fast_format_timestamp(unix_ms: f64) -> bool {
 #[cfg(feature = "time")]
 #[wasm_bindgen(js_name = fastParseTimestamp)]
 pub fn fast_parse_timestamp(length: usize, strict: u32) -> f64 {
-    let time = time::parse_timestamp(&read()[..length], flakeline_js::time::syntax(strict != 0));
+    let time =
+        read(length, |text| time::parse_timestamp(text, flakeline_js::time::syntax(strict != 0)));
     time.map_or(f64::NAN, |time| time.unix_ms() as f64)
 }

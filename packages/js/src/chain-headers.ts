@@ -1,6 +1,6 @@
 // Headers in the forms that Kafka's clients use, and in the one that crosses.
 
-import { tagOf, toText, toTextOrBytes, wrongType } from "./convert.js";
+import { type Bytes, tagOf, toText, toTextOrBytes, wrongType } from "./convert.js";
 import { pack } from "./pack.js";
 
 /** A header's name and bytes. */
@@ -16,11 +16,6 @@ export type HeadersLike =
   | Readonly<Record<string, Value | readonly Value[]>>
   | null
   | undefined;
-
-/** `Buffer` where Node's typings are loaded, without depending on them. */
-type Bytes = typeof globalThis extends { Buffer: { isBuffer(value: unknown): value is infer B } }
-  ? B
-  : Uint8Array;
 
 /** Headers as KafkaJS's producer takes them. A repeated name has an array. */
 export type KafkaJSHeaders = Record<string, Bytes | Bytes[]>;

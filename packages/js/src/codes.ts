@@ -210,4 +210,5 @@ export const REFUSALS = {
   version_invalid: "the version is negative or too large; use 0 to 2^64-1",
   key_part_negative: "a part of the key is a negative integer; pass it as text",
   unsupported_platform: "WebAssembly cannot reach a store; use generators and claims on a server",
+  claim_lost: "the caller does not hold the claim or lock, and nothing was changed; stop, since another may be doing the work",
 };

@@ -11,6 +11,13 @@ export type Integer = number | bigint;
 /** Whole Unix milliseconds, or a `Date`. */
 export type Instant = Integer | Date;
 
+/** `Buffer` where Node's typings are loaded, without depending on them. */
+export type Bytes = typeof globalThis extends {
+  Buffer: { isBuffer(value: unknown): value is infer B };
+}
+  ? B
+  : Uint8Array;
+
 /** Whole numbers by name. */
 export type Integers = Readonly<Record<string, Integer>> | ReadonlyMap<string, Integer>;
 
@@ -47,6 +54,12 @@ export function toTextOrBytes(value: unknown, name: string): string | Uint8Array
   if (typeof value === "string") return toText(value, name);
   if (tagOf(value) === "Uint8Array") return value as Uint8Array;
   throw wrongType(name, "a string or a Uint8Array", value);
+}
+
+/** @internal Bytes that the caller cannot change afterwards. Text counts as its UTF-8. */
+export function toBytes(value: unknown, name: string): Uint8Array {
+  const checked = toTextOrBytes(value, name);
+  return typeof checked === "string" ? encoder.encode(checked) : new Uint8Array(checked);
 }
 
 /** @internal A result as a `number`, unless that would round it. */

@@ -1,6 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
 import { bindMethods, type Integer, toText } from "./convert.js";
+import { makeDisposable } from "./disposable.js";
 import {
   type IdGeneratorOptions,
   type SegmentGeneratorOptions,
@@ -10,7 +11,7 @@ import {
 import { Source } from "./generate-source.js";
 import { type Layout, toLayoutText } from "./layout.js";
 import { native } from "./platform.js";
-import { type AsyncOptions, toLiveSignal, toSignal } from "./signal.js";
+import { type AsyncOptions, toLiveSignal, toSignal, toSignalAmong } from "./signal.js";
 import type { Stats } from "./tables.js";
 
 /** What both generators do. A plain call blocks its thread while it waits; an async one never does. */
@@ -68,8 +69,7 @@ export abstract class BaseGenerator {
 
   static {
     const { prototype } = BaseGenerator;
-    if (Symbol.dispose) prototype[Symbol.dispose] = prototype.close;
-    if (Symbol.asyncDispose) prototype[Symbol.asyncDispose] = prototype.closeAsync;
+    makeDisposable(prototype, prototype.close, prototype.closeAsync);
   }
 }
 
@@ -94,7 +94,7 @@ export class IdGenerator extends BaseGenerator {
     layout: Layout,
     options?: IdGeneratorOptions & AsyncOptions,
   ): Promise<IdGenerator> {
-    const signal = toLiveSignal({ signal: options?.signal });
+    const signal = toSignalAmong(options);
     return new IdGenerator(await idSource(layout, options, ["signal"]).openAsync(signal));
   }
 
@@ -131,7 +131,7 @@ export class SegmentGenerator extends BaseGenerator {
     name: string,
     options?: SegmentGeneratorOptions & AsyncOptions,
   ): Promise<SegmentGenerator> {
-    const signal = toLiveSignal({ signal: options?.signal });
+    const signal = toSignalAmong(options);
     return new SegmentGenerator(await segmentSource(name, options, ["signal"]).openAsync(signal));
   }
 }

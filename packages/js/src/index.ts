@@ -7,6 +7,8 @@ export {
   type FiguresJSON,
   type Timing,
 } from "./chain-timing.js";
+export type { Claim } from "./claim.js";
+export { Claims, type RequestOptions, type TokenOptions } from "./claims.js";
 export {
   HybridClock,
   type HybridClockOptions,
@@ -40,6 +42,7 @@ export {
   presets,
 } from "./layout.js";
 export type { Field } from "./layout-decoder.js";
+export type { Lock } from "./lock.js";
 export { ManualClock } from "./manual-clock.js";
 export {
   checkVersion,
@@ -52,14 +55,19 @@ export {
 } from "./order.js";
 export { Parts, type PartsJSON } from "./parts.js";
 export { backend } from "./platform.js";
+export { PublicIds, type PublicIdsOptions } from "./public-ids.js";
 export type { AsyncOptions } from "./signal.js";
 export { listSlots, type SlotOptions, type SlotStatus } from "./slots.js";
 export { HybridStamp, LamportStamp } from "./stamp.js";
 export type {
   AnomalyCode,
+  BeginOptions,
   Causality,
+  ClaimOptions,
+  ClaimVerdict,
   Dialect,
   Encoding,
+  LockOptions,
   OnRollback,
   Partitioner,
   Stats,

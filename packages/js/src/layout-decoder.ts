@@ -11,18 +11,29 @@ export interface Field {
   readonly shift: number;
 }
 
+/** Any field but `time`, so at most 32 bits. */
+interface Place {
+  readonly name: string;
+  readonly shift: number;
+  readonly mask: number;
+}
+
 const NO_SEQUENCE: Field = { name: "sequence", bits: 0, shift: 0 };
 
-// Shifts on the two halves of an ID take a fraction of the time of a BigInt's own.
-const whole = new BigUint64Array(1);
-const halves = new Uint32Array(whole.buffer);
+// Shifts on an ID's 32-bit words take a fraction of the time of a BigInt's own. The third stays 0.
+const whole = new BigUint64Array(2);
+const words = new Uint32Array(whole.buffer);
 
-/** Any field but `time`, so at most 32 bits. */
-function read({ bits, shift }: Field, high: number, low: number): number {
-  // A shift by 32 would be one by 0.
-  const shifted =
-    shift < 32 ? (low >>> shift) | ((high << 1) << (31 - shift)) : high >>> (shift - 32);
-  return bits === 0 ? 0 : (shifted << (32 - bits)) >>> (32 - bits);
+const toPlace = ({ name, bits, shift }: Field): Place => ({
+  name,
+  shift,
+  mask: (2 ** bits - 1) | 0,
+});
+
+/** A field may cross into the next word. JavaScript takes each shift modulo 32. */
+function read({ shift, mask }: Place): number {
+  const at = shift >> 5;
+  return (((words[at] >>> shift) | ((words[at + 1] << 1) << ~shift)) & mask) >>> 0;
 }
 
 /** @internal */
@@ -31,8 +42,8 @@ export class Decoder {
   readonly tickMs: number;
   readonly fields: readonly Field[];
   /** The fields other than `time` and `sequence`. */
-  readonly named: readonly Field[];
-  readonly #sequence: Field;
+  readonly named: readonly Place[];
+  readonly #sequence: Place;
   readonly #timeShift: number;
   readonly #lastTick: number;
 
@@ -40,8 +51,11 @@ export class Decoder {
     this.epochMs = epochMs;
     this.tickMs = tickMs;
     this.fields = fields;
-    this.named = fields.slice(1).filter(({ name }) => name !== "sequence");
-    this.#sequence = fields.find(({ name }) => name === "sequence") ?? NO_SEQUENCE;
+    this.named = fields
+      .slice(1)
+      .filter(({ name }) => name !== "sequence")
+      .map(toPlace);
+    this.#sequence = toPlace(fields.find(({ name }) => name === "sequence") ?? NO_SEQUENCE);
     this.#timeShift = fields[0].shift;
     this.#lastTick = Number(lastId >> BigInt(this.#timeShift));
   }
@@ -49,8 +63,8 @@ export class Decoder {
   /** Nothing for an ID past the layout's last. */
   decode(id: bigint): Parts | undefined {
     whole[0] = id;
-    const low = halves[0];
-    const high = halves[1];
+    const low = words[0];
+    const high = words[1];
     const shift = this.#timeShift;
     // This is rounded only above 2^53, which is past every layout's last tick.
     const tick =
@@ -59,14 +73,9 @@ export class Decoder {
     const { named } = this;
     const values: Record<string, number> = {};
     // A statement that always stores the same name is several times as fast as one in a loop.
-    if (named.length > 0) values[named[0].name] = read(named[0], high, low);
-    if (named.length > 1) values[named[1].name] = read(named[1], high, low);
-    for (let at = 2; at < named.length; at++) values[named[at].name] = read(named[at], high, low);
-    return new Parts(
-      id,
-      this.epochMs + tick * this.tickMs,
-      read(this.#sequence, high, low),
-      values,
-    );
+    if (named.length > 0) values[named[0].name] = read(named[0]);
+    if (named.length > 1) values[named[1].name] = read(named[1]);
+    for (let at = 2; at < named.length; at++) values[named[at].name] = read(named[at]);
+    return new Parts(id, this.epochMs + tick * this.tickMs, read(this.#sequence), values);
   }
 }

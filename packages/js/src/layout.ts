@@ -127,8 +127,8 @@ export class Layout {
       into !== undefined ? reusedArrays(into, names, call.length) : newArrays(names, call.length);
     while (call.next()) {
       const chunk = call.ids();
-      const outputs = columns.map((column) => call.output(column));
-      call.cross(core.decodeChunk, chunk, call.signed, this.text, call.output(unixMs), outputs);
+      const outputs = [unixMs, ...columns].map((column) => call.output(column));
+      call.cross(core.decodeChunk, chunk, call.signed, this.text, outputs);
     }
     const [sequence, ...fields] = columns.map((column) => call.numbers(column));
     return {

@@ -30,6 +30,11 @@ export function toLiveSignal(options: AsyncOptions | undefined): Signal | undefi
   return signal;
 }
 
+/** @internal The same, where the signal is one of several options. */
+export function toSignalAmong(options: AsyncOptions | undefined): Signal | undefined {
+  return toLiveSignal({ signal: options?.signal });
+}
+
 /** @internal */
 export function isSignal(value: unknown): boolean {
   return typeof (value as Signal | null)?.throwIfAborted === "function";

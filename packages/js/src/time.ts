@@ -19,7 +19,7 @@ const CANONICAL_BYTES = 24;
 
 const fastPath = new FastPath(core, start);
 
-function toBytes(value: unknown): Uint8Array {
+function checkBytes(value: unknown): Uint8Array {
   if (tagOf(value) === "Uint8Array") return value as Uint8Array;
   throw wrongType("a timestamp", "a string or a Uint8Array", value);
 }
@@ -32,7 +32,7 @@ export function formatTimestamp(time: Instant): string {
 /** Reads RFC 3339 text as Unix milliseconds. A finer time is floored. */
 export function parseTimestamp(text: string | Uint8Array, options?: ParseOptions): number {
   const strict = options !== undefined && toFlag(toOptions(options, ["strict"]).strict, "strict");
-  return fastPath.parseTimestamp(typeof text === "string" ? text : toBytes(text), strict);
+  return fastPath.parseTimestamp(typeof text === "string" ? text : checkBytes(text), strict);
 }
 
 function areWhole(times: Float64Array): boolean {

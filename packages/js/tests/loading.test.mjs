@@ -92,7 +92,7 @@ test("the build for bundlers, with a module for each topic, answers every golden
   const lines = readdirSync(folder)
     .filter((name) => name.endsWith(".jsonl"))
     .flatMap((name) => readFileSync(join(folder, name), "utf8").split("\n"))
-    .filter((line) => line && !["generate", "claims", "public_encode", "public_decode"].includes(JSON.parse(line).op));
+    .filter((line) => line && !["generate", "claims"].includes(JSON.parse(line).op));
   assert.equal(answer(split, "wasm", lines), answer(require("flakeline/wasm"), "wasm", lines));
 });
 
@@ -104,11 +104,12 @@ test("a bundle has only the WebAssembly of the topics that it imports", async (t
     HybridClock: "clock",
     Stage: "chain",
     partition: "order",
+    PublicIds: "id public",
   };
   for (const [name, topic] of Object.entries(topics)) {
     writeFileSync(join(folder, "app.mjs"), `export { ${name} } from "flakeline";`);
     const source = readFileSync(await bundle(folder, {}), "utf8");
-    assert.deepEqual([...new Set(source.match(/(?<=split\/core-)\w+/g))], [topic]);
+    assert.equal([...new Set(source.match(/(?<=split\/core-)\w+/g))].sort().join(" "), topic);
   }
 });
 
@@ -214,8 +215,8 @@ test("with Node's typings, headers come from and go to KafkaJS's type without a 
   assert.equal(node(folder, tsc, ...flags, ...typings, "a.mts"), "");
 });
 
-test("the WebAssembly takes at most 80 KB gzipped", () => {
-  assert.ok(gzipSync(readFileSync(here("../dist/flakeline.wasm"))).length <= 80_000);
+test("the WebAssembly takes at most 85 KB gzipped", () => {
+  assert.ok(gzipSync(readFileSync(here("../dist/flakeline.wasm"))).length <= 85_000);
 });
 
 test("the package has the version of the Rust workspace", () => {

@@ -1,6 +1,8 @@
 //! The loops of the npm package's column calls. They are a crate of their own so that WebAssembly
 //! has them built for speed, while the rest of the glue is built for size.
 
+use std::cell::RefCell;
+
 use bytemuck::{cast_slice, cast_vec};
 use flakeline_core::id::{self as ids, Columns};
 use flakeline_core::time::{self, Syntax};
@@ -31,25 +33,36 @@ impl Chunk {
             .run(|_| None, call)
     }
 
-    /// The times, and one after another the sequences and each named field.
+    /// Gives `take` the bytes of the times, of the sequences, and of each named field.
     #[inline(never)]
     pub fn decode(
         &mut self,
         layout: &Layout,
         ids: &[u64],
         signed: bool,
-    ) -> Result<(Vec<f64>, Vec<u32>)> {
-        let mut times = vec![0; ids.len()];
-        let mut values = vec![0; ids.len() * (1 + layout.named_fields().count())];
-        self.run(&mut |rows| {
-            let (sequence, fields) = values.split_at_mut(ids.len());
-            let out = Columns { unix_ms: &mut times, sequence, fields };
-            match signed {
-                true => layout.decode_many::<i64>(cast_slice(ids), out, rows),
-                false => layout.decode_many(ids, out, rows),
-            }
-        })?;
-        Ok((to_floats(times), values))
+        take: &mut dyn FnMut(&[u8]),
+    ) -> Result<()> {
+        thread_local! {
+            /// Zeroing new memory would add a tenth to the call, and every row is overwritten.
+            static SCRATCH: RefCell<(Vec<i64>, Vec<u32>)> = const { RefCell::new((Vec::new(), Vec::new())) };
+        }
+        let (count, columns) = (ids.len(), 1 + layout.named_fields().count());
+        SCRATCH.with_borrow_mut(|(times, values)| {
+            times.resize(count, 0);
+            values.resize(count * columns, 0);
+            self.run(&mut |rows| {
+                let (sequence, fields) = values.split_at_mut(count);
+                let out = Columns { unix_ms: times, sequence, fields };
+                match signed {
+                    true => layout.decode_many::<i64>(cast_slice(ids), out, rows),
+                    false => layout.decode_many(ids, out, rows),
+                }
+            })?;
+            to_floats(times);
+            take(cast_slice(times));
+            (0..columns).for_each(|column| take(cast_slice(&values[column * count..][..count])));
+            Ok(())
+        })
     }
 
     /// Each ID's shard.
@@ -78,17 +91,17 @@ impl Chunk {
         let mut times = vec![0; self.present.len()];
         let text = |row: usize| &bytes[offsets[row] as usize..offsets[row + 1] as usize];
         self.run(&mut |rows| time::parse_timestamps_by(text, syntax, &mut times, rows))?;
-        Ok(to_floats(times))
+        to_floats(&mut times);
+        Ok(cast_vec(times))
     }
 }
 
-/// Times as JavaScript's numbers, which hold every time of the years 0000 to 9999.
-fn to_floats(mut times: Vec<i64>) -> Vec<f64> {
+/// Gives times the bits of JavaScript's numbers, which hold every time of the years 0000 to 9999.
+fn to_floats(times: &mut [i64]) {
     // Near this float, one step of its bits is 1. Unlike a cast, adding to it has a vector form.
     const BIAS: f64 = 6_755_399_441_055_744.0;
-    for time in &mut times {
+    for time in times {
         let biased = f64::from_bits(BIAS.to_bits().wrapping_add_signed(*time));
         *time = (biased - BIAS).to_bits() as i64;
     }
-    cast_vec(times)
 }

@@ -92,6 +92,47 @@ function generate(f, args) {
   return outcomes;
 }
 
+function claims(f, args) {
+  const named = {};
+  const tokens = new Map();
+  const opened = [];
+  const target = (step) => lookUp(named, step.on);
+  const options = (step) => camelCased(step.options ?? {});
+  const steps = {
+    open(step) {
+      named[step.on] = f.Claims.open(step.name, options(step));
+      opened.push(target(step));
+    },
+    begin(step) {
+      const { key, fingerprint } = step;
+      named[step.as] = target(step).begin(key, { fingerprint, ...options(step) });
+      const { verdict, fence, result, retryAfterMs } = named[step.as];
+      return { verdict, fence, result: result && String(result), retry: retryAfterMs !== null };
+    },
+    finish: (step) => target(step).finish(step.result.repeat(step.times ?? 1)),
+    extend: (step) => target(step).extend(),
+    abandon: (step) => target(step).abandon(),
+    issue_token(step) {
+      tokens.set(step.as, target(step).issueToken({ ttlMs: step.ttl_ms }));
+      return tokens.get(step.as).length;
+    },
+    spend_token: (step) => target(step).spendToken(tokens.get(step.token) ?? step.token),
+    lock(step) {
+      named[step.as] = target(step).lock(step.name, options(step));
+      return named[step.as].fence;
+    },
+    held: (step) => target(step).held,
+    unlock: (step) => target(step).unlock(),
+    close: (step) => target(step).close(),
+    sleep({ ms }) {
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+    },
+  };
+  const outcomes = script(f, args.steps, steps);
+  for (const each of opened) each.close();
+  return outcomes;
+}
+
 const bytes = (text) => Uint8Array.from(text, (character) => character.charCodeAt(0));
 
 const latin1 = (value) => value && Array.from(value, (byte) => String.fromCharCode(byte)).join("");
@@ -216,6 +257,10 @@ const operations = (f) => ({
   },
 
   generate: (a) => generate(f, a),
+  claims: (a) => claims(f, a),
+
+  public_encode: ({ prefix, keys, id }) => new f.PublicIds(prefix, { keys }).encode(id),
+  public_decode: ({ prefix, keys, text }) => String(new f.PublicIds(prefix, { keys }).decode(text)),
 
   read_headers: (a) => f.readHeaders(headers(a.headers), camelCased(a.options ?? {})),
   stage: (a) => stage(f, a),
