@@ -90,7 +90,7 @@ impl Args {
         }
         let ids = self.ids()?;
         // Closing gives the slot back. If that fails, its lease runs out instead.
-        tidy_on_signal(|| _ = ids.close(), || write(&|count| Ok(ids.take(count)?)))
+        tidy_on_signal(|| ids.close(), || write(&|count| Ok(ids.take(count)?)))
     }
 
     fn ids(&self) -> Result<IdGenerator> {
