@@ -52,20 +52,23 @@ def python():
 
 def javascript():
     folder = ROOT / "packages/js/dist/types"
-    index = without_comments((folder / "index.d.ts").read_text())
-    for names, module in re.findall(
-        r'export (?:type )?\{(.*?)\} from "\./(.*?)\.js"', index, re.DOTALL
-    ):
-        source = without_comments((folder / f"{module}.d.ts").read_text())
+    declared = {}
+    for path in folder.glob("*.d.ts"):
+        source = without_comments(path.read_text())
         for block in re.split(r"\n(?=export |declare |import |interface |type )", source):
             head, *members = block.strip().splitlines() or [""]
-            name = re.search(r"(?:class|function|const|interface|type) (\w+)", head)
-            if name and name[1] in re.findall(r"\w+", names) + re.findall(r"extends (\w+)", source):
-                yield "", name[1], head
-                yield from ((name[1], word, None) for word in re.findall(r'"(\w+)"', head))
-                for member in map(str.strip, members):
-                    if re.search(r"\w", member) and not member.startswith(("private ", "#")):
-                        yield name[1], last_word(re.split(r"[(:<]", member)[0] or member), member
+            if name := re.search(r"(?:class|function|const|interface|type) (\w+)", head):
+                declared.setdefault(name[1], []).append((head, members))
+    index = without_comments((folder / "index.d.ts").read_text())
+    for name in re.findall(r"\w+", " ".join(re.findall(r"\{(.*?)\} from", index, re.DOTALL))):
+        for head, members in declared.get(name, []):
+            yield "", name, head
+            yield from ((name, word, None) for word in re.findall(r'"(\w+)"', head))
+            bases = [declared.get(base, []) for base in re.findall(r"extends (\w+)", head)]
+            inherited = [member for base in bases for _, own in base for member in own]
+            for member in map(str.strip, members + inherited):
+                if re.search(r"\w", member) and not member.startswith(("private ", "#")):
+                    yield name, last_word(re.split(r"[(:<]", member)[0] or member), member
 
 
 def go():
