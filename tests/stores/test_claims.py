@@ -3,8 +3,9 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 
+import psycopg
 import pytest
-from flakeline import Claims, FlakelineError
+from flakeline import Claims, FlakelineError, IdGenerator
 from pgbouncer import PgBouncer
 from proxy import Proxy
 from runtimes import ROOT
@@ -49,6 +50,21 @@ def test_a_store_that_is_down_gives_an_error_and_a_lock_runs_out(server):
             assert failure(lambda: claims.spend_token("t")) == "store_unreachable"
             wait_until(lambda: not lock.held, "the local deadline")
         wait_until(lambda: lock.held, "a renewal")
+
+
+def test_busy_claims_leave_generators_their_connections(postgres):
+    waiting = "SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock'"
+    with (
+        Claims.open("c", store=postgres.url, timeout_ms=60_000) as claims,
+        ThreadPoolExecutor(16) as pool,
+    ):
+        with psycopg.connect(postgres.url) as blocker:
+            blocker.execute("LOCK flakeline_claims")
+            begun = pool.map(claims.begin, map(str, range(16)))
+            wait_until(lambda: postgres.sql(waiting) == "16", "every claim to wait")
+            with IdGenerator.open("twitter", store=postgres.url) as ids:
+                assert ids.next()
+        assert {claim.verdict for claim in begun} == {"first"}
 
 
 def test_expired_records_go_away_under_ordinary_traffic(server):

@@ -11,10 +11,9 @@ use crate::process::PerProcess;
 use crate::store::Scope;
 use crate::{ErrorCode, GenerateError, lock};
 
-/// Generators seldom need the store. Claims are as many as an application's own requests.
-fn max_connections(scope: &Scope) -> usize {
-    if scope.for_claims { 16 } else { 4 }
-}
+/// How many connections generators may use at once, and how many claims may. They are counted
+/// apart, so that busy claims never keep a lease from being renewed.
+const LIMITS: [usize; 2] = [4, 16];
 
 /// A connection that has been idle for longer is replaced: a firewall may have dropped it in silence.
 const MAX_IDLE: Duration = Duration::from_secs(30);
@@ -62,7 +61,7 @@ struct Connection<C> {
 
 struct State<C> {
     idle: Vec<Connection<C>>,
-    busy: usize,
+    busy: [usize; 2],
     /// How often the server has proved unreachable, and the latest error.
     outages: (u64, Option<GenerateError>),
     /// Whether the latest new connection found no server. One caller at a time then tries again.
@@ -72,7 +71,7 @@ struct State<C> {
 pub(in crate::store) struct Pool<S: Server> {
     pub server: S,
     state: Mutex<State<S::Client>>,
-    freed: Condvar,
+    freed: [Condvar; 2],
 }
 
 /// Every pool of one kind of server. A forked child starts with none.
@@ -89,8 +88,8 @@ impl<S: Server> Pools<S> {
         let open = pools.iter().filter_map(Weak::upgrade).find(|pool| pool.server == *server);
         open.unwrap_or_else(|| {
             let state =
-                State { idle: Vec::new(), busy: 0, outages: (0, None), is_down: false }.into();
-            let pool = Arc::new(Pool { server: server.clone(), state, freed: Condvar::new() });
+                State { idle: Vec::new(), busy: [0; 2], outages: (0, None), is_down: false }.into();
+            let pool = Arc::new(Pool { server: server.clone(), state, freed: Default::default() });
             pools.push(Arc::downgrade(&pool));
             pool
         })
@@ -98,14 +97,19 @@ impl<S: Server> Pools<S> {
 }
 
 /// The right to use one connection, given back even after a panic.
-struct Turn<'a, S: Server>(&'a Pool<S>, Option<Connection<S::Client>>);
+struct Turn<'a, S: Server> {
+    pool: &'a Pool<S>,
+    /// An index into [`LIMITS`].
+    kind: usize,
+    connection: Option<Connection<S::Client>>,
+}
 
 impl<S: Server> Drop for Turn<'_, S> {
     fn drop(&mut self) {
-        let mut state = lock(&self.0.state);
-        state.busy -= 1;
-        state.idle.extend(self.1.take());
-        self.0.freed.notify_one();
+        let mut state = lock(&self.pool.state);
+        state.busy[self.kind] -= 1;
+        state.idle.extend(self.connection.take());
+        self.pool.freed[self.kind].notify_one();
     }
 }
 
@@ -125,16 +129,16 @@ impl<S: Server> Pool<S> {
         scope: &Scope,
         operation: impl AsyncFn(&mut S::Client) -> Result<T>,
     ) -> Result<T> {
-        let (mut turn, timeout) = (self.take_turn(max_connections(scope))?, scope.timeout);
+        let (mut turn, timeout) = (self.take_turn(scope.for_claims.into())?, scope.timeout);
         let attempt = |turn: &mut Turn<S>, mut open: Connection<S::Client>| {
             let result =
                 open.runtime.block_on(within::<S, _>(timeout, operation(&mut open.client)));
             open.used_at = Instant::now();
-            turn.1 = Some(open).filter(|_| !spoils_connection(&result));
+            turn.connection = Some(open).filter(|_| !spoils_connection(&result));
             result
         };
         let started = Instant::now();
-        let reused = turn.1.take();
+        let reused = turn.connection.take();
         // A connection that fails at once was closed while it was idle, and a new one may work.
         let result = reused
             .map(|open| attempt(&mut turn, open))
@@ -144,27 +148,30 @@ impl<S: Server> Pool<S> {
             let mut state = lock(&self.state);
             state.outages = (state.outages.0 + 1, result.as_ref().err().cloned());
             state.idle.clear();
-            self.freed.notify_all();
+            self.freed.iter().for_each(Condvar::notify_all);
         }
         result
     }
 
     /// Those who queue share an outage's error, or each would wait for a timeout of its own.
-    fn take_turn(&self, limit: usize) -> Result<Turn<'_, S>> {
+    fn take_turn(&self, kind: usize) -> Result<Turn<'_, S>> {
         let state = lock(&self.state);
         let outages = state.outages.0;
-        if let Some(error) = state.outages.1.as_ref().filter(|_| state.is_down && state.busy > 0) {
+        if let Some(error) =
+            state.outages.1.as_ref().filter(|_| state.is_down && state.busy != [0; 2])
+        {
             return Err(error.clone());
         }
-        let must_wait = |state: &mut State<_>| state.busy >= limit && state.outages.0 == outages;
+        let must_wait =
+            |state: &mut State<_>| state.busy[kind] == LIMITS[kind] && state.outages.0 == outages;
         let mut state =
-            self.freed.wait_while(state, must_wait).unwrap_or_else(PoisonError::into_inner);
+            self.freed[kind].wait_while(state, must_wait).unwrap_or_else(PoisonError::into_inner);
         if let Some(error) = state.outages.1.as_ref().filter(|_| state.outages.0 != outages) {
             return Err(error.clone());
         }
-        state.busy += 1;
+        state.busy[kind] += 1;
         state.idle.retain(|open| open.used_at.elapsed() < MAX_IDLE);
-        Ok(Turn(self, state.idle.pop()))
+        Ok(Turn { pool: self, kind, connection: state.idle.pop() })
     }
 
     fn connect(&self, timeout: Duration) -> Result<Connection<S::Client>> {
