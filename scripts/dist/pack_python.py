@@ -15,6 +15,9 @@ def wheel(release: Release, build: Build) -> None:
     compiled = shutil.ignore_patterns("__pycache__", "*.so")
     shutil.copytree(ROOT / "packages/python/flakeline", folder / "flakeline", ignore=compiled)
     copy(library, folder / "flakeline/_native.abi3.so")
+    if build.cargo.name == "release":
+        # What users get is stripped by its profile, and the size limit is for that.
+        output("strip", folder / "flakeline/_native.abi3.so")
 
     info = folder / output("maturin", "pep517", "write-dist-info", "--metadata-directory", folder)
     release.add_licences(info / "licenses")

@@ -228,11 +228,13 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--keys", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--only", choices=["Postgres", "Redis"])
     arguments = parser.parse_args()
-    for kind in (Postgres, Redis):
+    kinds = [kind for kind in (Postgres, Redis) if arguments.only in (None, kind.__name__)]
+    for kind in kinds:
         with kind() as started, ExitStack() as cleanup:
             fifty_at_once(started.url)
             groups = [start(cleanup, started.url, **dict.fromkeys(WORKERS, 1)) for _ in "ab"]
             silent_holders(groups[1])
             storm(started, *groups, arguments)
-    print("claims fleet: 2 passed, 0 failed")
+    print(f"claims fleet: {len(kinds)} passed, 0 failed")

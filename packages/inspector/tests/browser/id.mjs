@@ -116,6 +116,8 @@ export default async function (check) {
       await box.fill("017F22E2-79B0-7CC3-98C4-DC0C0C07398F");
       assert.match(await shown(page).locator("h2").textContent(), /UUIDv7/);
       assert.equal(await fact(page, "UTC"), "2022-02-22T19:22:22.000Z");
+      await box.fill("ord_70478m70cdw6qqr786hxc3kftw");
+      await shown(page).getByText("a public ID, which cannot be read without its key").waitFor();
     },
   );
 
