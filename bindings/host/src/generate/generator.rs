@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::Duration;
 
-use flakeline_core::generate::{Run, check_take};
+use flakeline_core::generate::check_take;
 
 use super::engine::{Engine, Parts, Pending};
 use super::{GenerateError, Result, Stats};
@@ -52,18 +52,13 @@ impl Generator {
         Ok(engine)
     }
 
-    #[inline]
-    fn quick(&self, count: u64) -> Option<Run> {
-        let engine = self.engine.get()?;
-        let wall_ms =
-            self.clock.as_ref().map_or_else(|| SystemClock.unix_ms(), |clock| clock.unix_ms());
-        engine.cursor.take(wall_ms, count)
-    }
-
     /// The lock-free path. `None` says nothing is wrong: go on with [`Self::poll`].
     #[inline]
     pub fn try_next(&self) -> Option<u64> {
-        self.quick(1).map(|run| run.first)
+        let engine = self.engine.get()?;
+        let wall_ms =
+            self.clock.as_ref().map_or_else(|| SystemClock.unix_ms(), |clock| clock.unix_ms());
+        engine.cursor.take(wall_ms, 1).map(|run| run.first)
     }
 
     /// Fills as much of `out` as can be without waiting, and returns whether it is full. Pass the

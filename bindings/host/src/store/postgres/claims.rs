@@ -38,7 +38,8 @@ const READ: &str =
     durably!("SELECT now, c.* FROM clock LEFT JOIN flakeline_claims c ON scope = $1 AND name = $2");
 
 /// Goes on from the last expiry that it removed: the index keeps earlier ones until the next vacuum.
-const PURGE: &str = "
+/// It is never prepared, because a plan made while the table was small would read all of it.
+pub const PURGE: &str = "
     DELETE FROM flakeline_claims WHERE ctid = ANY (ARRAY(
         SELECT ctid FROM flakeline_claims
         WHERE expires_ms BETWEEN $2 AND (extract(epoch FROM now()) * 1000)::bigint AND format = $3

@@ -99,10 +99,11 @@ impl PostgresStore {
                 tables::find_or_create(&mut session.client, &pool.server, scope.for_claims).await
             })?),
         };
+        let prepare = scope.for_claims && statement != claims::PURGE;
         let statement = tables::qualify(statement, schema);
         let values: Vec<_> = [Text(scope.name.clone())].into_iter().chain(rest).collect();
         pool.run(scope, async |session| {
-            let run = async || match scope.for_claims {
+            let run = async || match prepare {
                 true => session.query_prepared(&statement, &values).await,
                 false => session.query(&statement, &values).await,
             };
