@@ -39,10 +39,11 @@ const READ: &str =
 
 /// Goes on from the last expiry that it removed: the index keeps earlier ones until the next vacuum.
 /// It is never prepared, because a plan made while the table was small would read all of it.
+/// The format is checked last, or a table with no statistics yet would have all expired rows sorted.
 pub const PURGE: &str = "
-    DELETE FROM flakeline_claims WHERE ctid = ANY (ARRAY(
+    DELETE FROM flakeline_claims WHERE format = $3 AND ctid = ANY (ARRAY(
         SELECT ctid FROM flakeline_claims
-        WHERE expires_ms BETWEEN $2 AND (extract(epoch FROM now()) * 1000)::bigint AND format = $3
+        WHERE expires_ms BETWEEN $2 AND (extract(epoch FROM now()) * 1000)::bigint
         ORDER BY expires_ms LIMIT $4 FOR UPDATE SKIP LOCKED
     )) RETURNING expires_ms";
 
