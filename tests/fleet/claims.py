@@ -171,7 +171,8 @@ class GuardedCounter:
             with self.lock:
                 self.fence, read = max(self.fence, fence), self.value
             # A worker that is paused answers late, as it would write late.
-            worker.ask("spend unknown")
+            if not worker.ask("spend unknown"):
+                continue  # It was killed, and its successor holds no lock.
             with self.lock:
                 if fence == self.fence:
                     self.value, self.updates = read + 1, self.updates + 1
@@ -185,7 +186,7 @@ def storm(server, workers, lockers, options):
         claiming = [pool.submit(ledger.work, worker) for worker in workers]
         locking = [pool.submit(counter.work, worker, stopping) for worker in lockers]
         try:
-            for fault in itertools.cycle(["kill", "pause", "crash", "pause", "kill"]):
+            for fault in itertools.cycle(["kill", "crash", "pause", "kill", "pause"]):
                 answered = ledger.verdicts.total()
                 wait_until(
                     lambda n=answered: (
