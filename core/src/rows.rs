@@ -67,7 +67,7 @@ impl Rows<'_> {
     }
 }
 
-const SHORT: Error = Error::new(ErrorCode::BufferTooSmall).note("one entry for each row");
+const SHORT: Error = Error::new(ErrorCode::BufferTooSmall).note("it needs one entry for each row");
 
 pub(crate) fn sized_mut<T>(column: &mut [T], len: usize) -> Result<&mut [T]> {
     column.get_mut(..len).ok_or(SHORT)

@@ -4,10 +4,10 @@ package flakeline
 
 // The codes, for errors.Is.
 const (
-	// ErrArgumentInvalid: An argument is outside what this call accepts.
+	// ErrArgumentInvalid: An argument is not valid for this call.
 	ErrArgumentInvalid Code = "argument_invalid"
 
-	// ErrBufferTooSmall: The output buffer is too small.
+	// ErrBufferTooSmall: The output buffer is too small for the result.
 	ErrBufferTooSmall Code = "buffer_too_small"
 
 	// ErrInputTooLong: The input is longer than its limit.
@@ -31,13 +31,13 @@ const (
 	// ErrIDLostPrecision: The ID went through a float and may have lost digits.
 	ErrIDLostPrecision Code = "id_lost_precision"
 
-	// ErrIDNegative: The ID is negative.
+	// ErrIDNegative: The ID is negative, and IDs are unsigned.
 	ErrIDNegative Code = "id_negative"
 
-	// ErrIDTooLarge: The ID is too large.
+	// ErrIDTooLarge: The ID is too large for a 64-bit integer.
 	ErrIDTooLarge Code = "id_too_large"
 
-	// ErrIDWrongLength: The ID does not have its encoding's fixed width.
+	// ErrIDWrongLength: The ID has the wrong length for its encoding.
 	ErrIDWrongLength Code = "id_wrong_length"
 
 	// ErrIDOutsideLayout: The ID does not fit this layout.
@@ -52,7 +52,7 @@ const (
 	// ErrDialectUnknown: The SQL dialect is unknown.
 	ErrDialectUnknown Code = "dialect_unknown"
 
-	// ErrColumnNameInvalid: The column name cannot be quoted.
+	// ErrColumnNameInvalid: The column name cannot be quoted in SQL.
 	ErrColumnNameInvalid Code = "column_name_invalid"
 
 	// ErrLayoutUnknownPreset: No preset has this name.
@@ -64,7 +64,7 @@ const (
 	// ErrLayoutTickInvalid: The tick is invalid.
 	ErrLayoutTickInvalid Code = "layout_tick_invalid"
 
-	// ErrLayoutTimeNotFirst: The first field must be time.
+	// ErrLayoutTimeNotFirst: The layout's first field is not time.
 	ErrLayoutTimeNotFirst Code = "layout_time_not_first"
 
 	// ErrLayoutFieldName: The field name is invalid.
@@ -79,10 +79,10 @@ const (
 	// ErrLayoutTooWide: The fields add up to more than 64 bits.
 	ErrLayoutTooWide Code = "layout_too_wide"
 
-	// ErrFieldMissing: A field has no value.
+	// ErrFieldMissing: A field of the layout has no value.
 	ErrFieldMissing Code = "field_missing"
 
-	// ErrFieldUnknown: The layout has no such field.
+	// ErrFieldUnknown: The layout has no such field to set.
 	ErrFieldUnknown Code = "field_unknown"
 
 	// ErrFieldRepeated: A field is named twice.
@@ -91,7 +91,7 @@ const (
 	// ErrFieldOutOfRange: A value does not fit its field.
 	ErrFieldOutOfRange Code = "field_out_of_range"
 
-	// ErrTimeOutsideLayout: The time is outside the layout's life.
+	// ErrTimeOutsideLayout: The time is outside the period that the layout covers.
 	ErrTimeOutsideLayout Code = "time_outside_layout"
 
 	// ErrTimestampSyntax: The timestamp is not RFC 3339.
@@ -115,13 +115,13 @@ const (
 	// ErrTimestampQuoted: The timestamp is inside quotes.
 	ErrTimestampQuoted Code = "timestamp_quoted"
 
-	// ErrTimestampStrictOffset: A strict timestamp has no offset.
+	// ErrTimestampStrictOffset: The timestamp has an offset, which strict parsing refuses.
 	ErrTimestampStrictOffset Code = "timestamp_strict_offset"
 
-	// ErrTimestampStrictFraction: A strict timestamp has exactly three fraction digits.
+	// ErrTimestampStrictFraction: The timestamp does not have exactly three fraction digits, which strict parsing requires.
 	ErrTimestampStrictFraction Code = "timestamp_strict_fraction"
 
-	// ErrTimestampStrictForm: A strict timestamp has an upper-case T and Z and no leap second.
+	// ErrTimestampStrictForm: The timestamp has a space, a lower-case t or z, or a leap second, which strict parsing refuses.
 	ErrTimestampStrictForm Code = "timestamp_strict_form"
 
 	// ErrNodeInvalid: The node name is empty or too long.
@@ -130,10 +130,10 @@ const (
 	// ErrNodeRepeated: A node appears twice in the vector clock.
 	ErrNodeRepeated Code = "node_repeated"
 
-	// ErrCounterInvalid: A counter is not a whole number from zero.
+	// ErrCounterInvalid: A clock's counter is negative or not a whole number.
 	ErrCounterInvalid Code = "counter_invalid"
 
-	// ErrCounterOverflow: A counter would pass 9007199254740991.
+	// ErrCounterOverflow: A clock's counter would pass its limit of 9007199254740991.
 	ErrCounterOverflow Code = "counter_overflow"
 
 	// ErrClockSyntax: The vector clock is not a JSON object of counters.
@@ -145,25 +145,25 @@ const (
 	// ErrStampSyntax: The stamp is malformed.
 	ErrStampSyntax Code = "stamp_syntax"
 
-	// ErrStampTooFarAhead: The remote stamp is too far ahead of this wall clock.
+	// ErrStampTooFarAhead: The remote stamp is too far ahead of this machine's clock.
 	ErrStampTooFarAhead Code = "stamp_too_far_ahead"
 
 	// ErrClockForked: The clock was made before a fork and would repeat its parent's stamps.
 	ErrClockForked Code = "clock_forked"
 
-	// ErrClockTooFarAhead: The clock's last stamp is too far ahead of the wall clock, so peers would refuse the next.
+	// ErrClockTooFarAhead: The hybrid clock's last stamp is too far ahead of the wall clock, so peers would refuse the next.
 	ErrClockTooFarAhead Code = "clock_too_far_ahead"
 
 	// ErrStampJumpTooLarge: The remote counter is too far ahead of this clock's.
 	ErrStampJumpTooLarge Code = "stamp_jump_too_large"
 
-	// ErrLayoutNoSequence: The layout has no sequence field.
+	// ErrLayoutNoSequence: The layout has no sequence field, which a generator needs.
 	ErrLayoutNoSequence Code = "layout_no_sequence"
 
 	// ErrSlotInvalid: The choice of slots is invalid.
 	ErrSlotInvalid Code = "slot_invalid"
 
-	// ErrSlotRequired: A file store cannot see other hosts.
+	// ErrSlotRequired: A file store cannot tell which slots other machines use.
 	ErrSlotRequired Code = "slot_required"
 
 	// ErrNameInvalid: The name of the pool, counter or claims is invalid.
@@ -172,7 +172,7 @@ const (
 	// ErrStoreURLInvalid: The store URL is invalid.
 	ErrStoreURLInvalid Code = "store_url_invalid"
 
-	// ErrStoreRequired: No store is named, and local files are not shared between machines.
+	// ErrStoreRequired: No store is named.
 	ErrStoreRequired Code = "store_required"
 
 	// ErrStateInvalid: A state's name is empty or too long.
@@ -184,7 +184,7 @@ const (
 	// ErrStateRepeated: A state's successors are listed twice.
 	ErrStateRepeated Code = "state_repeated"
 
-	// ErrLifecycleCycle: The lifecycle has a cycle, so states cannot show order.
+	// ErrLifecycleCycle: The lifecycle has a cycle, so its states cannot show which event is later.
 	ErrLifecycleCycle Code = "lifecycle_cycle"
 
 	// ErrLifecycleSize: The lifecycle has no states or too many.
@@ -193,13 +193,13 @@ const (
 	// ErrVersionInvalid: The version is negative or too large.
 	ErrVersionInvalid Code = "version_invalid"
 
-	// ErrKeyNoParts: An idempotency key has no parts.
+	// ErrKeyNoParts: The idempotency key has no parts.
 	ErrKeyNoParts Code = "key_no_parts"
 
 	// ErrKeyPartNegative: A part of the key is a negative integer.
 	ErrKeyPartNegative Code = "key_part_negative"
 
-	// ErrKeyEmpty: Librdkafka places an empty key at random.
+	// ErrKeyEmpty: The key is empty, and the crc32 partitioner sends an empty key to a random partition.
 	ErrKeyEmpty Code = "key_empty"
 
 	// ErrPartitionCountInvalid: The partition count is out of range.
@@ -208,10 +208,10 @@ const (
 	// ErrPartitionerUnknown: The partitioner is unknown.
 	ErrPartitionerUnknown Code = "partitioner_unknown"
 
-	// ErrPublicIDInvalid: The text is not a public ID of this prefix under these keys.
+	// ErrPublicIDInvalid: The text is not a public ID made with this prefix and one of these keys.
 	ErrPublicIDInvalid Code = "public_id_invalid"
 
-	// ErrPublicKeysInvalid: The keys of public IDs are invalid.
+	// ErrPublicKeysInvalid: The keys for public IDs are too few, too many or too short.
 	ErrPublicKeysInvalid Code = "public_keys_invalid"
 
 	// ErrPublicPrefixInvalid: The prefix is invalid.
@@ -226,13 +226,13 @@ const (
 	// ErrGeneratorClosed: The generator is closed.
 	ErrGeneratorClosed Code = "generator_closed"
 
-	// ErrLayoutExpired: The layout has no IDs below 2^63 for this time.
+	// ErrLayoutExpired: The layout has run out of IDs below 2^63 at the current time.
 	ErrLayoutExpired Code = "layout_expired"
 
 	// ErrSlotBusy: Another generator holds the slot.
 	ErrSlotBusy Code = "slot_busy"
 
-	// ErrPoolExhausted: Every allowed slot is held.
+	// ErrPoolExhausted: Other generators hold every allowed slot.
 	ErrPoolExhausted Code = "pool_exhausted"
 
 	// ErrPoolMismatch: The pool was made for another layout.
@@ -244,13 +244,13 @@ const (
 	// ErrClockStalled: The wall clock is not advancing.
 	ErrClockStalled Code = "clock_stalled"
 
-	// ErrClockSkew: The wall clock is too far ahead of the store's.
+	// ErrClockSkew: The wall clock is too far ahead of the store's clock.
 	ErrClockSkew Code = "clock_skew"
 
-	// ErrCeilingAhead: The slot is reserved up to a time ahead of the wall clock.
+	// ErrCeilingAhead: The slot is reserved up to a time that the wall clock has not reached.
 	ErrCeilingAhead Code = "ceiling_ahead"
 
-	// ErrSegmentsExhausted: The counter has reached 2^63-1.
+	// ErrSegmentsExhausted: The counter has reached its limit of 2^63-1.
 	ErrSegmentsExhausted Code = "segments_exhausted"
 
 	// ErrStoreUnreachable: The store did not answer.
@@ -259,33 +259,33 @@ const (
 	// ErrStoreDenied: The store refused access.
 	ErrStoreDenied Code = "store_denied"
 
-	// ErrStoreReadOnly: The store cannot be written.
+	// ErrStoreReadOnly: The store is read-only.
 	ErrStoreReadOnly Code = "store_read_only"
 
 	// ErrStoreFull: The store is out of space.
 	ErrStoreFull Code = "store_full"
 
-	// ErrStoreCorrupt: Stored state is damaged or missing.
+	// ErrStoreCorrupt: The store's records are damaged or missing.
 	ErrStoreCorrupt Code = "store_corrupt"
 
-	// ErrStoreFormatUnknown: The store was written by a later Flakeline.
+	// ErrStoreFormatUnknown: The store was written by a newer version of Flakeline.
 	ErrStoreFormatUnknown Code = "store_format_unknown"
 
-	// ErrStoreNotDurable: The store may lose acknowledged writes.
+	// ErrStoreNotDurable: The store may lose confirmed writes in a crash.
 	ErrStoreNotDurable Code = "store_not_durable"
 
-	// ErrStoreFailed: The store failed.
+	// ErrStoreFailed: The store could not complete the request.
 	ErrStoreFailed Code = "store_failed"
 
 	// ErrStoreStateLost: The store has lost writes that it confirmed, as after a flush or a restored backup.
 	ErrStoreStateLost Code = "store_state_lost"
 
-	// ErrClaimLost: The caller does not hold the claim or lock, and nothing was changed.
+	// ErrClaimLost: The caller does not hold the claim or lock, so nothing was changed.
 	ErrClaimLost Code = "claim_lost"
 
-	// ErrLockBusy: Another holds the lock.
+	// ErrLockBusy: Another caller holds the lock.
 	ErrLockBusy Code = "lock_busy"
 
-	// ErrClaimsClosed: The claims are closed.
+	// ErrClaimsClosed: This Claims object is closed.
 	ErrClaimsClosed Code = "claims_closed"
 )

@@ -698,10 +698,10 @@ typedef uint32_t flakeline_causality;
 // The call succeeded.
 #define FLAKELINE_OK 0
 
-// An argument is outside what this call accepts.
+// An argument is not valid for this call.
 #define FLAKELINE_ARGUMENT_INVALID 1
 
-// The output buffer is too small.
+// The output buffer is too small for the result.
 #define FLAKELINE_BUFFER_TOO_SMALL 2
 
 // The input is longer than its limit.
@@ -725,13 +725,13 @@ typedef uint32_t flakeline_causality;
 // The ID went through a float and may have lost digits.
 #define FLAKELINE_ID_LOST_PRECISION 102
 
-// The ID is negative.
+// The ID is negative, and IDs are unsigned.
 #define FLAKELINE_ID_NEGATIVE 103
 
-// The ID is too large.
+// The ID is too large for a 64-bit integer.
 #define FLAKELINE_ID_TOO_LARGE 104
 
-// The ID does not have its encoding's fixed width.
+// The ID has the wrong length for its encoding.
 #define FLAKELINE_ID_WRONG_LENGTH 105
 
 // The ID does not fit this layout.
@@ -746,7 +746,7 @@ typedef uint32_t flakeline_causality;
 // The SQL dialect is unknown.
 #define FLAKELINE_DIALECT_UNKNOWN 109
 
-// The column name cannot be quoted.
+// The column name cannot be quoted in SQL.
 #define FLAKELINE_COLUMN_NAME_INVALID 110
 
 // No preset has this name.
@@ -758,7 +758,7 @@ typedef uint32_t flakeline_causality;
 // The tick is invalid.
 #define FLAKELINE_LAYOUT_TICK_INVALID 122
 
-// The first field must be time.
+// The layout's first field is not time.
 #define FLAKELINE_LAYOUT_TIME_NOT_FIRST 123
 
 // The field name is invalid.
@@ -773,10 +773,10 @@ typedef uint32_t flakeline_causality;
 // The fields add up to more than 64 bits.
 #define FLAKELINE_LAYOUT_TOO_WIDE 127
 
-// A field has no value.
+// A field of the layout has no value.
 #define FLAKELINE_FIELD_MISSING 140
 
-// The layout has no such field.
+// The layout has no such field to set.
 #define FLAKELINE_FIELD_UNKNOWN 141
 
 // A field is named twice.
@@ -785,7 +785,7 @@ typedef uint32_t flakeline_causality;
 // A value does not fit its field.
 #define FLAKELINE_FIELD_OUT_OF_RANGE 143
 
-// The time is outside the layout's life.
+// The time is outside the period that the layout covers.
 #define FLAKELINE_TIME_OUTSIDE_LAYOUT 144
 
 // The timestamp is not RFC 3339.
@@ -809,13 +809,13 @@ typedef uint32_t flakeline_causality;
 // The timestamp is inside quotes.
 #define FLAKELINE_TIMESTAMP_QUOTED 206
 
-// A strict timestamp has no offset.
+// The timestamp has an offset, which strict parsing refuses.
 #define FLAKELINE_TIMESTAMP_STRICT_OFFSET 207
 
-// A strict timestamp has exactly three fraction digits.
+// The timestamp does not have exactly three fraction digits, which strict parsing requires.
 #define FLAKELINE_TIMESTAMP_STRICT_FRACTION 208
 
-// A strict timestamp has an upper-case T and Z and no leap second.
+// The timestamp has a space, a lower-case t or z, or a leap second, which strict parsing refuses.
 #define FLAKELINE_TIMESTAMP_STRICT_FORM 209
 
 // The node name is empty or too long.
@@ -824,10 +824,10 @@ typedef uint32_t flakeline_causality;
 // A node appears twice in the vector clock.
 #define FLAKELINE_NODE_REPEATED 301
 
-// A counter is not a whole number from zero.
+// A clock's counter is negative or not a whole number.
 #define FLAKELINE_COUNTER_INVALID 302
 
-// A counter would pass 9007199254740991.
+// A clock's counter would pass its limit of 9007199254740991.
 #define FLAKELINE_COUNTER_OVERFLOW 303
 
 // The vector clock is not a JSON object of counters.
@@ -839,25 +839,25 @@ typedef uint32_t flakeline_causality;
 // The stamp is malformed.
 #define FLAKELINE_STAMP_SYNTAX 306
 
-// The remote stamp is too far ahead of this wall clock.
+// The remote stamp is too far ahead of this machine's clock.
 #define FLAKELINE_STAMP_TOO_FAR_AHEAD 307
 
 // The clock was made before a fork and would repeat its parent's stamps.
 #define FLAKELINE_CLOCK_FORKED 308
 
-// The clock's last stamp is too far ahead of the wall clock, so peers would refuse the next.
+// The hybrid clock's last stamp is too far ahead of the wall clock, so peers would refuse the next.
 #define FLAKELINE_CLOCK_TOO_FAR_AHEAD 309
 
 // The remote counter is too far ahead of this clock's.
 #define FLAKELINE_STAMP_JUMP_TOO_LARGE 310
 
-// The layout has no sequence field.
+// The layout has no sequence field, which a generator needs.
 #define FLAKELINE_LAYOUT_NO_SEQUENCE 350
 
 // The choice of slots is invalid.
 #define FLAKELINE_SLOT_INVALID 351
 
-// A file store cannot see other hosts.
+// A file store cannot tell which slots other machines use.
 #define FLAKELINE_SLOT_REQUIRED 352
 
 // The name of the pool, counter or claims is invalid.
@@ -866,7 +866,7 @@ typedef uint32_t flakeline_causality;
 // The store URL is invalid.
 #define FLAKELINE_STORE_URL_INVALID 354
 
-// No store is named, and local files are not shared between machines.
+// No store is named.
 #define FLAKELINE_STORE_REQUIRED 355
 
 // A state's name is empty or too long.
@@ -878,7 +878,7 @@ typedef uint32_t flakeline_causality;
 // A state's successors are listed twice.
 #define FLAKELINE_STATE_REPEATED 402
 
-// The lifecycle has a cycle, so states cannot show order.
+// The lifecycle has a cycle, so its states cannot show which event is later.
 #define FLAKELINE_LIFECYCLE_CYCLE 403
 
 // The lifecycle has no states or too many.
@@ -887,13 +887,13 @@ typedef uint32_t flakeline_causality;
 // The version is negative or too large.
 #define FLAKELINE_VERSION_INVALID 405
 
-// An idempotency key has no parts.
+// The idempotency key has no parts.
 #define FLAKELINE_KEY_NO_PARTS 420
 
 // A part of the key is a negative integer.
 #define FLAKELINE_KEY_PART_NEGATIVE 421
 
-// Librdkafka places an empty key at random.
+// The key is empty, and the crc32 partitioner sends an empty key to a random partition.
 #define FLAKELINE_KEY_EMPTY 422
 
 // The partition count is out of range.
@@ -902,10 +902,10 @@ typedef uint32_t flakeline_causality;
 // The partitioner is unknown.
 #define FLAKELINE_PARTITIONER_UNKNOWN 424
 
-// The text is not a public ID of this prefix under these keys.
+// The text is not a public ID made with this prefix and one of these keys.
 #define FLAKELINE_PUBLIC_ID_INVALID 450
 
-// The keys of public IDs are invalid.
+// The keys for public IDs are too few, too many or too short.
 #define FLAKELINE_PUBLIC_KEYS_INVALID 451
 
 // The prefix is invalid.
@@ -920,13 +920,13 @@ typedef uint32_t flakeline_causality;
 // The generator is closed.
 #define FLAKELINE_GENERATOR_CLOSED 1001
 
-// The layout has no IDs below 2^63 for this time.
+// The layout has run out of IDs below 2^63 at the current time.
 #define FLAKELINE_LAYOUT_EXPIRED 1002
 
 // Another generator holds the slot.
 #define FLAKELINE_SLOT_BUSY 1003
 
-// Every allowed slot is held.
+// Other generators hold every allowed slot.
 #define FLAKELINE_POOL_EXHAUSTED 1004
 
 // The pool was made for another layout.
@@ -938,13 +938,13 @@ typedef uint32_t flakeline_causality;
 // The wall clock is not advancing.
 #define FLAKELINE_CLOCK_STALLED 1007
 
-// The wall clock is too far ahead of the store's.
+// The wall clock is too far ahead of the store's clock.
 #define FLAKELINE_CLOCK_SKEW 1008
 
-// The slot is reserved up to a time ahead of the wall clock.
+// The slot is reserved up to a time that the wall clock has not reached.
 #define FLAKELINE_CEILING_AHEAD 1009
 
-// The counter has reached 2^63-1.
+// The counter has reached its limit of 2^63-1.
 #define FLAKELINE_SEGMENTS_EXHAUSTED 1010
 
 // The store did not answer.
@@ -953,34 +953,34 @@ typedef uint32_t flakeline_causality;
 // The store refused access.
 #define FLAKELINE_STORE_DENIED 1021
 
-// The store cannot be written.
+// The store is read-only.
 #define FLAKELINE_STORE_READ_ONLY 1022
 
 // The store is out of space.
 #define FLAKELINE_STORE_FULL 1023
 
-// Stored state is damaged or missing.
+// The store's records are damaged or missing.
 #define FLAKELINE_STORE_CORRUPT 1024
 
-// The store was written by a later Flakeline.
+// The store was written by a newer version of Flakeline.
 #define FLAKELINE_STORE_FORMAT_UNKNOWN 1025
 
-// The store may lose acknowledged writes.
+// The store may lose confirmed writes in a crash.
 #define FLAKELINE_STORE_NOT_DURABLE 1026
 
-// The store failed.
+// The store could not complete the request.
 #define FLAKELINE_STORE_FAILED 1027
 
 // The store has lost writes that it confirmed, as after a flush or a restored backup.
 #define FLAKELINE_STORE_STATE_LOST 1028
 
-// The caller does not hold the claim or lock, and nothing was changed.
+// The caller does not hold the claim or lock, so nothing was changed.
 #define FLAKELINE_CLAIM_LOST 1040
 
-// Another holds the lock.
+// Another caller holds the lock.
 #define FLAKELINE_LOCK_BUSY 1041
 
-// The claims are closed.
+// This Claims object is closed.
 #define FLAKELINE_CLAIMS_CLOSED 1042
 
 // ASCII digits. White space around them is ignored.

@@ -41,20 +41,20 @@ impl Operation {
         fingerprint: &[u8],
         BeginSettings { lease_ms, keep_ms }: BeginSettings,
     ) -> Result<Self> {
-        require((1..=MAX_OPTION_MS).contains(&lease_ms), "the lease is 1 to 86400000 ms")?;
-        require((1..=MAX_KEEP_MS).contains(&keep_ms), "a record is kept for 1 ms to 3650 days")?;
+        require((1..=MAX_OPTION_MS).contains(&lease_ms), "lease_ms must be 1 to 86400000")?;
+        require((1..=MAX_KEEP_MS).contains(&keep_ms), "keep_ms must be 1 ms to 3650 days")?;
         Ok(Self::Begin { fingerprint: digest(fingerprint), lease_ms, keep_ms })
     }
 
     /// One attempt to take a lock.
     pub fn lock(LockSettings { lease_ms, wait_ms }: LockSettings) -> Result<Self> {
-        require(wait_ms <= MAX_OPTION_MS, "the wait is at most 86400000 ms")?;
+        require(wait_ms <= MAX_OPTION_MS, "wait_ms must be at most 86400000")?;
         Self::begin(&[], BeginSettings { lease_ms, keep_ms: RETRY_KEEP_MS })
     }
 
     /// Stores a new token. Its lease is its life.
     pub fn issue_token(ttl_ms: u64) -> Result<Self> {
-        require((1..=MAX_KEEP_MS).contains(&ttl_ms), "a token lasts for 1 ms to 3650 days")?;
+        require((1..=MAX_KEEP_MS).contains(&ttl_ms), "ttl_ms must be 1 ms to 3650 days")?;
         Ok(Self::Begin { fingerprint: digest(&[]), lease_ms: ttl_ms, keep_ms: 0 })
     }
 

@@ -151,12 +151,13 @@ pub fn check_name(name: &str) -> Result<&str> {
 
 /// Checks how many values one call asks for.
 pub fn check_take(count: u64) -> Result<usize> {
-    require(count <= MAX_TAKE as u64, "one call takes at most 10000000").map(|()| count as usize)
+    require(count <= MAX_TAKE as u64, "one call can take at most 10000000 values")
+        .map(|()| count as usize)
 }
 
 /// Checks the limit on one request to a store.
 pub fn check_timeout(timeout_ms: u64) -> Result<u64> {
-    require((10..=MAX_OPTION_MS).contains(&timeout_ms), "the timeout is 10 to 86400000 ms")
+    require((10..=MAX_OPTION_MS).contains(&timeout_ms), "timeout_ms must be 10 to 86400000")
         .map(|()| timeout_ms)
 }
 

@@ -116,9 +116,8 @@ impl Spaces {
                 {
                     let Some(given) = given else { continue };
                     if field.is("clock_sequence") {
-                        return Err(
-                            Error::new(Code::SlotInvalid).note("the generator sets clock_sequence")
-                        );
+                        return Err(Error::new(Code::SlotInvalid)
+                            .note("the generator sets clock_sequence itself"));
                     }
                     value |= self.sequence.remove(field.place(given)?);
                     mask |= self.sequence.remove(field.place(field.max())?);
@@ -196,16 +195,16 @@ impl Plan {
         ];
         require(
             spans.iter().all(|&ms| ms <= MAX_OPTION_MS),
-            "an option in ms is at most 86400000",
+            "each option in milliseconds must be at most 86400000",
         )?;
         require(
             window_ms.min(lease_ms).min(timeout_ms) >= 10,
-            "the window, lease and timeout are at least 10 ms",
+            "window_ms, lease_ms and timeout_ms must be at least 10",
         )?;
         let can_switch = candidates.first != candidates.last || spaces.clock_sequence.count > 0;
         require(
             settings.on_rollback != OnRollback::Switch || can_switch,
-            "switch needs several slots or a clock_sequence field",
+            "the rollback policy switch needs several slots or a clock_sequence field",
         )?;
 
         let tick_ms = u64::from(layout.tick_ms());

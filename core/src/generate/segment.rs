@@ -62,10 +62,10 @@ impl Segments {
     pub fn new(settings: SegmentSettings) -> Result<Self> {
         let SegmentSettings { start, step, max_step, timeout_ms } = settings;
         let max_step = max_step.unwrap_or(step.max(1_000_000));
-        require((1..=MAX_VALUE).contains(&start), "the start is 1 to 2^63-1")?;
+        require((1..=MAX_VALUE).contains(&start), "start must be 1 to 2^63-1")?;
         require(
             step >= 1 && step <= max_step && max_step <= LARGEST_STEP,
-            "1 <= step <= max_step <= 1000000000",
+            "step must be 1 to max_step, and max_step at most 1000000000",
         )?;
         check_timeout(timeout_ms)?;
         Ok(Self {

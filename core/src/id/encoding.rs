@@ -157,7 +157,7 @@ fn parse_any(text: &[u8], encoding: Encoding) -> Result<Id> {
     for (index, &byte) in body.iter().enumerate() {
         let fault = |code| Error::at(code, start + index);
         if Some(index) == encoding.width() {
-            return Err(fault(Code::IdWrongLength));
+            return Err(fault(Code::IdWrongLength).note("it is too long"));
         }
         let Some(digit) = encoding.digit(byte) else {
             return Err(fault(if decimal {
@@ -170,7 +170,8 @@ fn parse_any(text: &[u8], encoding: Encoding) -> Result<Id> {
         value = next.ok_or(fault(Code::IdTooLarge))?;
     }
     match encoding.width() {
-        Some(width) if body.len() < width => Err(Error::at(Code::IdWrongLength, body.len())),
+        Some(width) if body.len() < width => Err(Error::at(Code::IdWrongLength, body.len())
+            .note("it is too short, and may have lost leading zeros")),
         _ => Ok(Id(value)),
     }
 }

@@ -52,8 +52,9 @@ impl TryFrom<Id> for i64 {
 
     /// The ID as a database's BIGINT.
     fn try_from(id: Id) -> Result<Self> {
-        Self::try_from(id.0)
-            .map_err(|_| Error::new(ErrorCode::IdTooLarge).note("a BIGINT ends at 2^63-1"))
+        Self::try_from(id.0).map_err(|_| {
+            Error::new(ErrorCode::IdTooLarge).note("a signed one, such as a BIGINT, ends at 2^63-1")
+        })
     }
 }
 

@@ -2,9 +2,9 @@
 
 /** The values of an error's `code`. */
 export const ErrorCode = {
-  /** An argument is outside what this call accepts. */
+  /** An argument is not valid for this call. */
   ArgumentInvalid: "argument_invalid",
-  /** The output buffer is too small. */
+  /** The output buffer is too small for the result. */
   BufferTooSmall: "buffer_too_small",
   /** The input is longer than its limit. */
   InputTooLong: "input_too_long",
@@ -20,11 +20,11 @@ export const ErrorCode = {
   IdInvalidCharacter: "id_invalid_character",
   /** The ID went through a float and may have lost digits. */
   IdLostPrecision: "id_lost_precision",
-  /** The ID is negative. */
+  /** The ID is negative, and IDs are unsigned. */
   IdNegative: "id_negative",
-  /** The ID is too large. */
+  /** The ID is too large for a 64-bit integer. */
   IdTooLarge: "id_too_large",
-  /** The ID does not have its encoding's fixed width. */
+  /** The ID has the wrong length for its encoding. */
   IdWrongLength: "id_wrong_length",
   /** The ID does not fit this layout. */
   IdOutsideLayout: "id_outside_layout",
@@ -34,7 +34,7 @@ export const ErrorCode = {
   ShardCountInvalid: "shard_count_invalid",
   /** The SQL dialect is unknown. */
   DialectUnknown: "dialect_unknown",
-  /** The column name cannot be quoted. */
+  /** The column name cannot be quoted in SQL. */
   ColumnNameInvalid: "column_name_invalid",
   /** No preset has this name. */
   LayoutUnknownPreset: "layout_unknown_preset",
@@ -42,7 +42,7 @@ export const ErrorCode = {
   LayoutSyntax: "layout_syntax",
   /** The tick is invalid. */
   LayoutTickInvalid: "layout_tick_invalid",
-  /** The first field must be time. */
+  /** The layout's first field is not time. */
   LayoutTimeNotFirst: "layout_time_not_first",
   /** The field name is invalid. */
   LayoutFieldName: "layout_field_name",
@@ -52,15 +52,15 @@ export const ErrorCode = {
   LayoutTooManyFields: "layout_too_many_fields",
   /** The fields add up to more than 64 bits. */
   LayoutTooWide: "layout_too_wide",
-  /** A field has no value. */
+  /** A field of the layout has no value. */
   FieldMissing: "field_missing",
-  /** The layout has no such field. */
+  /** The layout has no such field to set. */
   FieldUnknown: "field_unknown",
   /** A field is named twice. */
   FieldRepeated: "field_repeated",
   /** A value does not fit its field. */
   FieldOutOfRange: "field_out_of_range",
-  /** The time is outside the layout's life. */
+  /** The time is outside the period that the layout covers. */
   TimeOutsideLayout: "time_outside_layout",
   /** The timestamp is not RFC 3339. */
   TimestampSyntax: "timestamp_syntax",
@@ -76,19 +76,19 @@ export const ErrorCode = {
   TimestampOutOfRange: "timestamp_out_of_range",
   /** The timestamp is inside quotes. */
   TimestampQuoted: "timestamp_quoted",
-  /** A strict timestamp has no offset. */
+  /** The timestamp has an offset, which strict parsing refuses. */
   TimestampStrictOffset: "timestamp_strict_offset",
-  /** A strict timestamp has exactly three fraction digits. */
+  /** The timestamp does not have exactly three fraction digits, which strict parsing requires. */
   TimestampStrictFraction: "timestamp_strict_fraction",
-  /** A strict timestamp has an upper-case T and Z and no leap second. */
+  /** The timestamp has a space, a lower-case t or z, or a leap second, which strict parsing refuses. */
   TimestampStrictForm: "timestamp_strict_form",
   /** The node name is empty or too long. */
   NodeInvalid: "node_invalid",
   /** A node appears twice in the vector clock. */
   NodeRepeated: "node_repeated",
-  /** A counter is not a whole number from zero. */
+  /** A clock's counter is negative or not a whole number. */
   CounterInvalid: "counter_invalid",
-  /** A counter would pass 9007199254740991. */
+  /** A clock's counter would pass its limit of 9007199254740991. */
   CounterOverflow: "counter_overflow",
   /** The vector clock is not a JSON object of counters. */
   ClockSyntax: "clock_syntax",
@@ -96,25 +96,25 @@ export const ErrorCode = {
   ClockTooLarge: "clock_too_large",
   /** The stamp is malformed. */
   StampSyntax: "stamp_syntax",
-  /** The remote stamp is too far ahead of this wall clock. */
+  /** The remote stamp is too far ahead of this machine's clock. */
   StampTooFarAhead: "stamp_too_far_ahead",
   /** The clock was made before a fork and would repeat its parent's stamps. */
   ClockForked: "clock_forked",
-  /** The clock's last stamp is too far ahead of the wall clock, so peers would refuse the next. */
+  /** The hybrid clock's last stamp is too far ahead of the wall clock, so peers would refuse the next. */
   ClockTooFarAhead: "clock_too_far_ahead",
   /** The remote counter is too far ahead of this clock's. */
   StampJumpTooLarge: "stamp_jump_too_large",
-  /** The layout has no sequence field. */
+  /** The layout has no sequence field, which a generator needs. */
   LayoutNoSequence: "layout_no_sequence",
   /** The choice of slots is invalid. */
   SlotInvalid: "slot_invalid",
-  /** A file store cannot see other hosts. */
+  /** A file store cannot tell which slots other machines use. */
   SlotRequired: "slot_required",
   /** The name of the pool, counter or claims is invalid. */
   NameInvalid: "name_invalid",
   /** The store URL is invalid. */
   StoreUrlInvalid: "store_url_invalid",
-  /** No store is named, and local files are not shared between machines. */
+  /** No store is named. */
   StoreRequired: "store_required",
   /** A state's name is empty or too long. */
   StateInvalid: "state_invalid",
@@ -122,25 +122,25 @@ export const ErrorCode = {
   StateUnknown: "state_unknown",
   /** A state's successors are listed twice. */
   StateRepeated: "state_repeated",
-  /** The lifecycle has a cycle, so states cannot show order. */
+  /** The lifecycle has a cycle, so its states cannot show which event is later. */
   LifecycleCycle: "lifecycle_cycle",
   /** The lifecycle has no states or too many. */
   LifecycleSize: "lifecycle_size",
   /** The version is negative or too large. */
   VersionInvalid: "version_invalid",
-  /** An idempotency key has no parts. */
+  /** The idempotency key has no parts. */
   KeyNoParts: "key_no_parts",
   /** A part of the key is a negative integer. */
   KeyPartNegative: "key_part_negative",
-  /** Librdkafka places an empty key at random. */
+  /** The key is empty, and the crc32 partitioner sends an empty key to a random partition. */
   KeyEmpty: "key_empty",
   /** The partition count is out of range. */
   PartitionCountInvalid: "partition_count_invalid",
   /** The partitioner is unknown. */
   PartitionerUnknown: "partitioner_unknown",
-  /** The text is not a public ID of this prefix under these keys. */
+  /** The text is not a public ID made with this prefix and one of these keys. */
   PublicIdInvalid: "public_id_invalid",
-  /** The keys of public IDs are invalid. */
+  /** The keys for public IDs are too few, too many or too short. */
   PublicKeysInvalid: "public_keys_invalid",
   /** The prefix is invalid. */
   PublicPrefixInvalid: "public_prefix_invalid",
@@ -150,11 +150,11 @@ export const ErrorCode = {
   UnsupportedPlatform: "unsupported_platform",
   /** The generator is closed. */
   GeneratorClosed: "generator_closed",
-  /** The layout has no IDs below 2^63 for this time. */
+  /** The layout has run out of IDs below 2^63 at the current time. */
   LayoutExpired: "layout_expired",
   /** Another generator holds the slot. */
   SlotBusy: "slot_busy",
-  /** Every allowed slot is held. */
+  /** Other generators hold every allowed slot. */
   PoolExhausted: "pool_exhausted",
   /** The pool was made for another layout. */
   PoolMismatch: "pool_mismatch",
@@ -162,35 +162,35 @@ export const ErrorCode = {
   ClockRollback: "clock_rollback",
   /** The wall clock is not advancing. */
   ClockStalled: "clock_stalled",
-  /** The wall clock is too far ahead of the store's. */
+  /** The wall clock is too far ahead of the store's clock. */
   ClockSkew: "clock_skew",
-  /** The slot is reserved up to a time ahead of the wall clock. */
+  /** The slot is reserved up to a time that the wall clock has not reached. */
   CeilingAhead: "ceiling_ahead",
-  /** The counter has reached 2^63-1. */
+  /** The counter has reached its limit of 2^63-1. */
   SegmentsExhausted: "segments_exhausted",
   /** The store did not answer. */
   StoreUnreachable: "store_unreachable",
   /** The store refused access. */
   StoreDenied: "store_denied",
-  /** The store cannot be written. */
+  /** The store is read-only. */
   StoreReadOnly: "store_read_only",
   /** The store is out of space. */
   StoreFull: "store_full",
-  /** Stored state is damaged or missing. */
+  /** The store's records are damaged or missing. */
   StoreCorrupt: "store_corrupt",
-  /** The store was written by a later Flakeline. */
+  /** The store was written by a newer version of Flakeline. */
   StoreFormatUnknown: "store_format_unknown",
-  /** The store may lose acknowledged writes. */
+  /** The store may lose confirmed writes in a crash. */
   StoreNotDurable: "store_not_durable",
-  /** The store failed. */
+  /** The store could not complete the request. */
   StoreFailed: "store_failed",
   /** The store has lost writes that it confirmed, as after a flush or a restored backup. */
   StoreStateLost: "store_state_lost",
-  /** The caller does not hold the claim or lock, and nothing was changed. */
+  /** The caller does not hold the claim or lock, so nothing was changed. */
   ClaimLost: "claim_lost",
-  /** Another holds the lock. */
+  /** Another caller holds the lock. */
   LockBusy: "lock_busy",
-  /** The claims are closed. */
+  /** This Claims object is closed. */
   ClaimsClosed: "claims_closed",
 } as const;
 
@@ -198,17 +198,17 @@ export type ErrorCode = (typeof ErrorCode)[keyof typeof ErrorCode];
 
 /** @internal The core's words for what the package refuses by itself. */
 export const REFUSALS = {
-  argument_invalid: "an argument is outside what this call accepts",
-  buffer_too_small: "the output buffer is too small; pass one of the length needed",
-  input_too_long: "the input is longer than its limit",
-  text_not_unicode: "the text is not valid Unicode; remove the lone surrogate or invalid UTF-8",
+  argument_invalid: "an argument is not valid for this call",
+  buffer_too_small: "the output buffer is too small for the result; pass a larger one",
+  input_too_long: "the input is longer than its limit; shorten it",
+  text_not_unicode: "the text is not valid Unicode; remove the invalid UTF-8 bytes or the unpaired UTF-16 surrogate",
   internal: "Flakeline failed internally; please report this as a bug",
   id_lost_precision: "the ID went through a float and may have lost digits; read it from its source as text or a 64-bit integer",
-  id_negative: "the ID is negative; IDs are unsigned, so read a signed 64-bit value as unsigned first",
-  id_too_large: "the ID is too large; check that it is one whole ID",
-  counter_invalid: "a counter is not a whole number from zero; write it as plain digits",
+  id_negative: "the ID is negative, and IDs are unsigned; if it was stored as a signed 64-bit integer, convert it to unsigned first",
+  id_too_large: "the ID is too large for a 64-bit integer; check that the value is a single ID",
+  counter_invalid: "a clock's counter is negative or not a whole number; write it as plain digits",
   version_invalid: "the version is negative or too large; use 0 to 2^64-1",
   key_part_negative: "a part of the key is a negative integer; pass it as text",
-  unsupported_platform: "WebAssembly cannot reach a store; use generators and claims on a server",
-  claim_lost: "the caller does not hold the claim or lock, and nothing was changed; stop, since another may be doing the work",
+  unsupported_platform: "WebAssembly cannot reach a store; run generators and claims on a server, with the native package",
+  claim_lost: "the caller does not hold the claim or lock, so nothing was changed; stop the work, since another caller may be doing it",
 };

@@ -2,9 +2,9 @@
 
 use crate::Status;
 
-/// An argument is outside what this call accepts.
+/// An argument is not valid for this call.
 pub const FLAKELINE_ARGUMENT_INVALID: Status = 1;
-/// The output buffer is too small.
+/// The output buffer is too small for the result.
 pub const FLAKELINE_BUFFER_TOO_SMALL: Status = 2;
 /// The input is longer than its limit.
 pub const FLAKELINE_INPUT_TOO_LONG: Status = 3;
@@ -20,11 +20,11 @@ pub const FLAKELINE_ID_EMPTY: Status = 100;
 pub const FLAKELINE_ID_INVALID_CHARACTER: Status = 101;
 /// The ID went through a float and may have lost digits.
 pub const FLAKELINE_ID_LOST_PRECISION: Status = 102;
-/// The ID is negative.
+/// The ID is negative, and IDs are unsigned.
 pub const FLAKELINE_ID_NEGATIVE: Status = 103;
-/// The ID is too large.
+/// The ID is too large for a 64-bit integer.
 pub const FLAKELINE_ID_TOO_LARGE: Status = 104;
-/// The ID does not have its encoding's fixed width.
+/// The ID has the wrong length for its encoding.
 pub const FLAKELINE_ID_WRONG_LENGTH: Status = 105;
 /// The ID does not fit this layout.
 pub const FLAKELINE_ID_OUTSIDE_LAYOUT: Status = 106;
@@ -34,7 +34,7 @@ pub const FLAKELINE_ENCODING_UNKNOWN: Status = 107;
 pub const FLAKELINE_SHARD_COUNT_INVALID: Status = 108;
 /// The SQL dialect is unknown.
 pub const FLAKELINE_DIALECT_UNKNOWN: Status = 109;
-/// The column name cannot be quoted.
+/// The column name cannot be quoted in SQL.
 pub const FLAKELINE_COLUMN_NAME_INVALID: Status = 110;
 /// No preset has this name.
 pub const FLAKELINE_LAYOUT_UNKNOWN_PRESET: Status = 120;
@@ -42,7 +42,7 @@ pub const FLAKELINE_LAYOUT_UNKNOWN_PRESET: Status = 120;
 pub const FLAKELINE_LAYOUT_SYNTAX: Status = 121;
 /// The tick is invalid.
 pub const FLAKELINE_LAYOUT_TICK_INVALID: Status = 122;
-/// The first field must be time.
+/// The layout's first field is not time.
 pub const FLAKELINE_LAYOUT_TIME_NOT_FIRST: Status = 123;
 /// The field name is invalid.
 pub const FLAKELINE_LAYOUT_FIELD_NAME: Status = 124;
@@ -52,15 +52,15 @@ pub const FLAKELINE_LAYOUT_FIELD_WIDTH: Status = 125;
 pub const FLAKELINE_LAYOUT_TOO_MANY_FIELDS: Status = 126;
 /// The fields add up to more than 64 bits.
 pub const FLAKELINE_LAYOUT_TOO_WIDE: Status = 127;
-/// A field has no value.
+/// A field of the layout has no value.
 pub const FLAKELINE_FIELD_MISSING: Status = 140;
-/// The layout has no such field.
+/// The layout has no such field to set.
 pub const FLAKELINE_FIELD_UNKNOWN: Status = 141;
 /// A field is named twice.
 pub const FLAKELINE_FIELD_REPEATED: Status = 142;
 /// A value does not fit its field.
 pub const FLAKELINE_FIELD_OUT_OF_RANGE: Status = 143;
-/// The time is outside the layout's life.
+/// The time is outside the period that the layout covers.
 pub const FLAKELINE_TIME_OUTSIDE_LAYOUT: Status = 144;
 /// The timestamp is not RFC 3339.
 pub const FLAKELINE_TIMESTAMP_SYNTAX: Status = 200;
@@ -76,19 +76,19 @@ pub const FLAKELINE_TIMESTAMP_MISSING_ZONE: Status = 204;
 pub const FLAKELINE_TIMESTAMP_OUT_OF_RANGE: Status = 205;
 /// The timestamp is inside quotes.
 pub const FLAKELINE_TIMESTAMP_QUOTED: Status = 206;
-/// A strict timestamp has no offset.
+/// The timestamp has an offset, which strict parsing refuses.
 pub const FLAKELINE_TIMESTAMP_STRICT_OFFSET: Status = 207;
-/// A strict timestamp has exactly three fraction digits.
+/// The timestamp does not have exactly three fraction digits, which strict parsing requires.
 pub const FLAKELINE_TIMESTAMP_STRICT_FRACTION: Status = 208;
-/// A strict timestamp has an upper-case T and Z and no leap second.
+/// The timestamp has a space, a lower-case t or z, or a leap second, which strict parsing refuses.
 pub const FLAKELINE_TIMESTAMP_STRICT_FORM: Status = 209;
 /// The node name is empty or too long.
 pub const FLAKELINE_NODE_INVALID: Status = 300;
 /// A node appears twice in the vector clock.
 pub const FLAKELINE_NODE_REPEATED: Status = 301;
-/// A counter is not a whole number from zero.
+/// A clock's counter is negative or not a whole number.
 pub const FLAKELINE_COUNTER_INVALID: Status = 302;
-/// A counter would pass 9007199254740991.
+/// A clock's counter would pass its limit of 9007199254740991.
 pub const FLAKELINE_COUNTER_OVERFLOW: Status = 303;
 /// The vector clock is not a JSON object of counters.
 pub const FLAKELINE_CLOCK_SYNTAX: Status = 304;
@@ -96,25 +96,25 @@ pub const FLAKELINE_CLOCK_SYNTAX: Status = 304;
 pub const FLAKELINE_CLOCK_TOO_LARGE: Status = 305;
 /// The stamp is malformed.
 pub const FLAKELINE_STAMP_SYNTAX: Status = 306;
-/// The remote stamp is too far ahead of this wall clock.
+/// The remote stamp is too far ahead of this machine's clock.
 pub const FLAKELINE_STAMP_TOO_FAR_AHEAD: Status = 307;
 /// The clock was made before a fork and would repeat its parent's stamps.
 pub const FLAKELINE_CLOCK_FORKED: Status = 308;
-/// The clock's last stamp is too far ahead of the wall clock, so peers would refuse the next.
+/// The hybrid clock's last stamp is too far ahead of the wall clock, so peers would refuse the next.
 pub const FLAKELINE_CLOCK_TOO_FAR_AHEAD: Status = 309;
 /// The remote counter is too far ahead of this clock's.
 pub const FLAKELINE_STAMP_JUMP_TOO_LARGE: Status = 310;
-/// The layout has no sequence field.
+/// The layout has no sequence field, which a generator needs.
 pub const FLAKELINE_LAYOUT_NO_SEQUENCE: Status = 350;
 /// The choice of slots is invalid.
 pub const FLAKELINE_SLOT_INVALID: Status = 351;
-/// A file store cannot see other hosts.
+/// A file store cannot tell which slots other machines use.
 pub const FLAKELINE_SLOT_REQUIRED: Status = 352;
 /// The name of the pool, counter or claims is invalid.
 pub const FLAKELINE_NAME_INVALID: Status = 353;
 /// The store URL is invalid.
 pub const FLAKELINE_STORE_URL_INVALID: Status = 354;
-/// No store is named, and local files are not shared between machines.
+/// No store is named.
 pub const FLAKELINE_STORE_REQUIRED: Status = 355;
 /// A state's name is empty or too long.
 pub const FLAKELINE_STATE_INVALID: Status = 400;
@@ -122,25 +122,25 @@ pub const FLAKELINE_STATE_INVALID: Status = 400;
 pub const FLAKELINE_STATE_UNKNOWN: Status = 401;
 /// A state's successors are listed twice.
 pub const FLAKELINE_STATE_REPEATED: Status = 402;
-/// The lifecycle has a cycle, so states cannot show order.
+/// The lifecycle has a cycle, so its states cannot show which event is later.
 pub const FLAKELINE_LIFECYCLE_CYCLE: Status = 403;
 /// The lifecycle has no states or too many.
 pub const FLAKELINE_LIFECYCLE_SIZE: Status = 404;
 /// The version is negative or too large.
 pub const FLAKELINE_VERSION_INVALID: Status = 405;
-/// An idempotency key has no parts.
+/// The idempotency key has no parts.
 pub const FLAKELINE_KEY_NO_PARTS: Status = 420;
 /// A part of the key is a negative integer.
 pub const FLAKELINE_KEY_PART_NEGATIVE: Status = 421;
-/// Librdkafka places an empty key at random.
+/// The key is empty, and the crc32 partitioner sends an empty key to a random partition.
 pub const FLAKELINE_KEY_EMPTY: Status = 422;
 /// The partition count is out of range.
 pub const FLAKELINE_PARTITION_COUNT_INVALID: Status = 423;
 /// The partitioner is unknown.
 pub const FLAKELINE_PARTITIONER_UNKNOWN: Status = 424;
-/// The text is not a public ID of this prefix under these keys.
+/// The text is not a public ID made with this prefix and one of these keys.
 pub const FLAKELINE_PUBLIC_ID_INVALID: Status = 450;
-/// The keys of public IDs are invalid.
+/// The keys for public IDs are too few, too many or too short.
 pub const FLAKELINE_PUBLIC_KEYS_INVALID: Status = 451;
 /// The prefix is invalid.
 pub const FLAKELINE_PUBLIC_PREFIX_INVALID: Status = 452;
@@ -150,11 +150,11 @@ pub const FLAKELINE_CLAIM_KEY_INVALID: Status = 460;
 pub const FLAKELINE_UNSUPPORTED_PLATFORM: Status = 1000;
 /// The generator is closed.
 pub const FLAKELINE_GENERATOR_CLOSED: Status = 1001;
-/// The layout has no IDs below 2^63 for this time.
+/// The layout has run out of IDs below 2^63 at the current time.
 pub const FLAKELINE_LAYOUT_EXPIRED: Status = 1002;
 /// Another generator holds the slot.
 pub const FLAKELINE_SLOT_BUSY: Status = 1003;
-/// Every allowed slot is held.
+/// Other generators hold every allowed slot.
 pub const FLAKELINE_POOL_EXHAUSTED: Status = 1004;
 /// The pool was made for another layout.
 pub const FLAKELINE_POOL_MISMATCH: Status = 1005;
@@ -162,33 +162,33 @@ pub const FLAKELINE_POOL_MISMATCH: Status = 1005;
 pub const FLAKELINE_CLOCK_ROLLBACK: Status = 1006;
 /// The wall clock is not advancing.
 pub const FLAKELINE_CLOCK_STALLED: Status = 1007;
-/// The wall clock is too far ahead of the store's.
+/// The wall clock is too far ahead of the store's clock.
 pub const FLAKELINE_CLOCK_SKEW: Status = 1008;
-/// The slot is reserved up to a time ahead of the wall clock.
+/// The slot is reserved up to a time that the wall clock has not reached.
 pub const FLAKELINE_CEILING_AHEAD: Status = 1009;
-/// The counter has reached 2^63-1.
+/// The counter has reached its limit of 2^63-1.
 pub const FLAKELINE_SEGMENTS_EXHAUSTED: Status = 1010;
 /// The store did not answer.
 pub const FLAKELINE_STORE_UNREACHABLE: Status = 1020;
 /// The store refused access.
 pub const FLAKELINE_STORE_DENIED: Status = 1021;
-/// The store cannot be written.
+/// The store is read-only.
 pub const FLAKELINE_STORE_READ_ONLY: Status = 1022;
 /// The store is out of space.
 pub const FLAKELINE_STORE_FULL: Status = 1023;
-/// Stored state is damaged or missing.
+/// The store's records are damaged or missing.
 pub const FLAKELINE_STORE_CORRUPT: Status = 1024;
-/// The store was written by a later Flakeline.
+/// The store was written by a newer version of Flakeline.
 pub const FLAKELINE_STORE_FORMAT_UNKNOWN: Status = 1025;
-/// The store may lose acknowledged writes.
+/// The store may lose confirmed writes in a crash.
 pub const FLAKELINE_STORE_NOT_DURABLE: Status = 1026;
-/// The store failed.
+/// The store could not complete the request.
 pub const FLAKELINE_STORE_FAILED: Status = 1027;
 /// The store has lost writes that it confirmed, as after a flush or a restored backup.
 pub const FLAKELINE_STORE_STATE_LOST: Status = 1028;
-/// The caller does not hold the claim or lock, and nothing was changed.
+/// The caller does not hold the claim or lock, so nothing was changed.
 pub const FLAKELINE_CLAIM_LOST: Status = 1040;
-/// Another holds the lock.
+/// Another caller holds the lock.
 pub const FLAKELINE_LOCK_BUSY: Status = 1041;
-/// The claims are closed.
+/// This Claims object is closed.
 pub const FLAKELINE_CLAIMS_CLOSED: Status = 1042;

@@ -58,9 +58,9 @@ impl Claim {
     fn ticket(&self) -> Result<Ticket> {
         match self.answer {
             Answer::Granted(ticket) => Ok(ticket),
-            _ => {
-                Err(Error::new(ErrorCode::ClaimLost).note("only first and takeover hold it").into())
-            }
+            _ => Err(Error::new(ErrorCode::ClaimLost)
+                .note("its verdict was not first or takeover")
+                .into()),
         }
     }
 

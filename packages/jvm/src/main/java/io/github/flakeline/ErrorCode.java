@@ -4,9 +4,9 @@ package io.github.flakeline;
 
 /** Why a call failed. */
 public enum ErrorCode {
-  /** An argument is outside what this call accepts. */
+  /** An argument is not valid for this call. */
   ARGUMENT_INVALID,
-  /** The output buffer is too small. */
+  /** The output buffer is too small for the result. */
   BUFFER_TOO_SMALL,
   /** The input is longer than its limit. */
   INPUT_TOO_LONG,
@@ -22,11 +22,11 @@ public enum ErrorCode {
   ID_INVALID_CHARACTER,
   /** The ID went through a float and may have lost digits. */
   ID_LOST_PRECISION,
-  /** The ID is negative. */
+  /** The ID is negative, and IDs are unsigned. */
   ID_NEGATIVE,
-  /** The ID is too large. */
+  /** The ID is too large for a 64-bit integer. */
   ID_TOO_LARGE,
-  /** The ID does not have its encoding's fixed width. */
+  /** The ID has the wrong length for its encoding. */
   ID_WRONG_LENGTH,
   /** The ID does not fit this layout. */
   ID_OUTSIDE_LAYOUT,
@@ -36,7 +36,7 @@ public enum ErrorCode {
   SHARD_COUNT_INVALID,
   /** The SQL dialect is unknown. */
   DIALECT_UNKNOWN,
-  /** The column name cannot be quoted. */
+  /** The column name cannot be quoted in SQL. */
   COLUMN_NAME_INVALID,
   /** No preset has this name. */
   LAYOUT_UNKNOWN_PRESET,
@@ -44,7 +44,7 @@ public enum ErrorCode {
   LAYOUT_SYNTAX,
   /** The tick is invalid. */
   LAYOUT_TICK_INVALID,
-  /** The first field must be time. */
+  /** The layout's first field is not time. */
   LAYOUT_TIME_NOT_FIRST,
   /** The field name is invalid. */
   LAYOUT_FIELD_NAME,
@@ -54,15 +54,15 @@ public enum ErrorCode {
   LAYOUT_TOO_MANY_FIELDS,
   /** The fields add up to more than 64 bits. */
   LAYOUT_TOO_WIDE,
-  /** A field has no value. */
+  /** A field of the layout has no value. */
   FIELD_MISSING,
-  /** The layout has no such field. */
+  /** The layout has no such field to set. */
   FIELD_UNKNOWN,
   /** A field is named twice. */
   FIELD_REPEATED,
   /** A value does not fit its field. */
   FIELD_OUT_OF_RANGE,
-  /** The time is outside the layout's life. */
+  /** The time is outside the period that the layout covers. */
   TIME_OUTSIDE_LAYOUT,
   /** The timestamp is not RFC 3339. */
   TIMESTAMP_SYNTAX,
@@ -78,19 +78,21 @@ public enum ErrorCode {
   TIMESTAMP_OUT_OF_RANGE,
   /** The timestamp is inside quotes. */
   TIMESTAMP_QUOTED,
-  /** A strict timestamp has no offset. */
+  /** The timestamp has an offset, which strict parsing refuses. */
   TIMESTAMP_STRICT_OFFSET,
-  /** A strict timestamp has exactly three fraction digits. */
+  /** The timestamp does not have exactly three fraction digits, which strict parsing requires. */
   TIMESTAMP_STRICT_FRACTION,
-  /** A strict timestamp has an upper-case T and Z and no leap second. */
+  /**
+   * The timestamp has a space, a lower-case t or z, or a leap second, which strict parsing refuses.
+   */
   TIMESTAMP_STRICT_FORM,
   /** The node name is empty or too long. */
   NODE_INVALID,
   /** A node appears twice in the vector clock. */
   NODE_REPEATED,
-  /** A counter is not a whole number from zero. */
+  /** A clock's counter is negative or not a whole number. */
   COUNTER_INVALID,
-  /** A counter would pass 9007199254740991. */
+  /** A clock's counter would pass its limit of 9007199254740991. */
   COUNTER_OVERFLOW,
   /** The vector clock is not a JSON object of counters. */
   CLOCK_SYNTAX,
@@ -98,25 +100,28 @@ public enum ErrorCode {
   CLOCK_TOO_LARGE,
   /** The stamp is malformed. */
   STAMP_SYNTAX,
-  /** The remote stamp is too far ahead of this wall clock. */
+  /** The remote stamp is too far ahead of this machine's clock. */
   STAMP_TOO_FAR_AHEAD,
   /** The clock was made before a fork and would repeat its parent's stamps. */
   CLOCK_FORKED,
-  /** The clock's last stamp is too far ahead of the wall clock, so peers would refuse the next. */
+  /**
+   * The hybrid clock's last stamp is too far ahead of the wall clock, so peers would refuse the
+   * next.
+   */
   CLOCK_TOO_FAR_AHEAD,
   /** The remote counter is too far ahead of this clock's. */
   STAMP_JUMP_TOO_LARGE,
-  /** The layout has no sequence field. */
+  /** The layout has no sequence field, which a generator needs. */
   LAYOUT_NO_SEQUENCE,
   /** The choice of slots is invalid. */
   SLOT_INVALID,
-  /** A file store cannot see other hosts. */
+  /** A file store cannot tell which slots other machines use. */
   SLOT_REQUIRED,
   /** The name of the pool, counter or claims is invalid. */
   NAME_INVALID,
   /** The store URL is invalid. */
   STORE_URL_INVALID,
-  /** No store is named, and local files are not shared between machines. */
+  /** No store is named. */
   STORE_REQUIRED,
   /** A state's name is empty or too long. */
   STATE_INVALID,
@@ -124,25 +129,25 @@ public enum ErrorCode {
   STATE_UNKNOWN,
   /** A state's successors are listed twice. */
   STATE_REPEATED,
-  /** The lifecycle has a cycle, so states cannot show order. */
+  /** The lifecycle has a cycle, so its states cannot show which event is later. */
   LIFECYCLE_CYCLE,
   /** The lifecycle has no states or too many. */
   LIFECYCLE_SIZE,
   /** The version is negative or too large. */
   VERSION_INVALID,
-  /** An idempotency key has no parts. */
+  /** The idempotency key has no parts. */
   KEY_NO_PARTS,
   /** A part of the key is a negative integer. */
   KEY_PART_NEGATIVE,
-  /** Librdkafka places an empty key at random. */
+  /** The key is empty, and the crc32 partitioner sends an empty key to a random partition. */
   KEY_EMPTY,
   /** The partition count is out of range. */
   PARTITION_COUNT_INVALID,
   /** The partitioner is unknown. */
   PARTITIONER_UNKNOWN,
-  /** The text is not a public ID of this prefix under these keys. */
+  /** The text is not a public ID made with this prefix and one of these keys. */
   PUBLIC_ID_INVALID,
-  /** The keys of public IDs are invalid. */
+  /** The keys for public IDs are too few, too many or too short. */
   PUBLIC_KEYS_INVALID,
   /** The prefix is invalid. */
   PUBLIC_PREFIX_INVALID,
@@ -152,11 +157,11 @@ public enum ErrorCode {
   UNSUPPORTED_PLATFORM,
   /** The generator is closed. */
   GENERATOR_CLOSED,
-  /** The layout has no IDs below 2^63 for this time. */
+  /** The layout has run out of IDs below 2^63 at the current time. */
   LAYOUT_EXPIRED,
   /** Another generator holds the slot. */
   SLOT_BUSY,
-  /** Every allowed slot is held. */
+  /** Other generators hold every allowed slot. */
   POOL_EXHAUSTED,
   /** The pool was made for another layout. */
   POOL_MISMATCH,
@@ -164,35 +169,35 @@ public enum ErrorCode {
   CLOCK_ROLLBACK,
   /** The wall clock is not advancing. */
   CLOCK_STALLED,
-  /** The wall clock is too far ahead of the store's. */
+  /** The wall clock is too far ahead of the store's clock. */
   CLOCK_SKEW,
-  /** The slot is reserved up to a time ahead of the wall clock. */
+  /** The slot is reserved up to a time that the wall clock has not reached. */
   CEILING_AHEAD,
-  /** The counter has reached 2^63-1. */
+  /** The counter has reached its limit of 2^63-1. */
   SEGMENTS_EXHAUSTED,
   /** The store did not answer. */
   STORE_UNREACHABLE,
   /** The store refused access. */
   STORE_DENIED,
-  /** The store cannot be written. */
+  /** The store is read-only. */
   STORE_READ_ONLY,
   /** The store is out of space. */
   STORE_FULL,
-  /** Stored state is damaged or missing. */
+  /** The store's records are damaged or missing. */
   STORE_CORRUPT,
-  /** The store was written by a later Flakeline. */
+  /** The store was written by a newer version of Flakeline. */
   STORE_FORMAT_UNKNOWN,
-  /** The store may lose acknowledged writes. */
+  /** The store may lose confirmed writes in a crash. */
   STORE_NOT_DURABLE,
-  /** The store failed. */
+  /** The store could not complete the request. */
   STORE_FAILED,
   /** The store has lost writes that it confirmed, as after a flush or a restored backup. */
   STORE_STATE_LOST,
-  /** The caller does not hold the claim or lock, and nothing was changed. */
+  /** The caller does not hold the claim or lock, so nothing was changed. */
   CLAIM_LOST,
-  /** Another holds the lock. */
+  /** Another caller holds the lock. */
   LOCK_BUSY,
-  /** The claims are closed. */
+  /** This Claims object is closed. */
   CLAIMS_CLOSED;
 
   /** The name in lower case, as in every language. */
