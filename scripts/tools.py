@@ -1,0 +1,75 @@
+"""Makes .tools/NAME hold these conda-forge packages: tools.py NAME SPEC...
+
+This runs on whatever Python the system has, from 3.8.
+"""
+
+import asyncio
+import fcntl
+import importlib
+import importlib.util
+import shutil
+import subprocess
+import sys
+import tempfile
+import venv
+from pathlib import Path
+from typing import Callable  # noqa: UP035
+
+TOOLS = Path(__file__).resolve().parents[1] / ".tools"
+# The last release for Python 3.9, which macOS has.
+RATTLER = "py-rattler==0.25.0"
+
+
+def ensure(name: str, specs: "list[str]", install: "Callable[[Path, list[str]], None]") -> Path:
+    """One process installs while others wait. The record comes last, so half an install is redone."""
+    folder = TOOLS / name
+    # Installed files hold their own path, so a moved checkout installs again.
+    record, wanted = folder / ".installed", "\n".join([str(folder), *specs])
+    TOOLS.mkdir(exist_ok=True)
+    with (TOOLS / f"{name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not record.exists() or record.read_text() != wanted:
+            print(f"Installing {', '.join(specs)} into .tools/{name}", file=sys.stderr)
+            if folder.exists():
+                record.unlink(missing_ok=True)
+                shutil.rmtree(folder)
+            install(folder, specs)
+            record.write_text(wanted)
+    return folder
+
+
+def from_pypi(folder: Path, specs: "list[str]") -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        python = sys.executable
+        if not importlib.util.find_spec("pip"):
+            if not importlib.util.find_spec("ensurepip"):
+                sys.exit(f"{python} has no pip. Install it (python3-pip on Debian), and try again.")
+            venv.create(scratch, with_pip=True)
+            python = f"{scratch}/bin/python"
+        pip = [python, "-m", "pip", "install", "--quiet", "--no-user", "--only-binary=:all:"]
+        done = subprocess.run([*pip, "--target", folder, *specs], capture_output=True, check=False)
+        if done.returncode:
+            sys.exit(f"pip could not install {specs[0]}:\n{done.stderr.decode(errors='replace')}")
+
+
+def from_conda_forge(folder: Path, specs: "list[str]") -> None:
+    sys.path.insert(0, str(ensure("rattler", [RATTLER], from_pypi)))
+    rattler = importlib.import_module("rattler")
+
+    async def install() -> None:
+        client = rattler.Client([rattler.networking.RetryMiddleware()])
+        gateway, system = rattler.Gateway(client=client), rattler.VirtualPackage.detect()
+        records = await rattler.solve(["conda-forge"], specs, gateway, virtual_packages=system)
+        await rattler.install(records, folder, client=client, show_progress=False)
+
+    try:
+        asyncio.run(install())
+    except Exception as error:  # noqa: BLE001 (rattler's errors share no other class)
+        sys.exit(
+            f"Could not install .tools/{folder.name} from conda-forge: {error}\n"
+            "Behind a proxy, set HTTPS_PROXY, and SSL_CERT_FILE if it has its own certificate."
+        )
+
+
+if __name__ == "__main__":
+    ensure(sys.argv[1], sys.argv[2:], from_conda_forge)
