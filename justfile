@@ -1,4 +1,4 @@
-# Run these through ./dev, which installs the tools first.
+# Run these through ./dev. Each installs the tools that it uses, with `need`.
 
 import 'scripts/common.just'
 
@@ -16,6 +16,8 @@ loose := "tests/no_std tests/fuzz tests/bench/rust"
 
 # Small programs over large libraries, which the build has compiled and `cargo clippy` would check again.
 generators := "flakeline-cbindgen flakeline-public-api flakeline-uniffi-bindgen flakeline-wasm-bindgen"
+
+servers := "postgres redis mysql etcd"
 
 export TESTED := "-p flakeline-core -p flakeline -p flakeline-files -p flakeline-cli -p flakeline-docs"
 
@@ -59,7 +61,7 @@ generate: venv && c::header
     python -m scripts.generate
 
 # Rust's tests, and the link of the core into a program with no std and no allocator
-rust-test:
+rust-test: (need "rust")
     cargo test --quiet $TESTED
     cargo run --quiet --release --manifest-path tests/no_std/Cargo.toml --target-dir target/no_std
 
@@ -84,11 +86,11 @@ docs:
     pytest --quiet tests/docs
 
 # The SQL dialects on PostgreSQL and DuckDB (after build)
-sql:
+sql: (need "postgres mysql")
     pytest --quiet tests/sql/test_sql.py
 
 # The Spark dialect and the Arrow UDF example, on a local Spark
-spark: python::build
+spark: (need "java") venv python::build
     uv pip install --quiet --group spark
     mypy examples/spark
     pytest --quiet tests/sql --engines spark,spark-legacy
@@ -98,7 +100,7 @@ inspector-build: js::build inspector-wasm
     @node packages/inspector/scripts/build.mjs
 
 [private]
-inspector-wasm:
+inspector-wasm: (need "rust")
     cargo build --quiet --profile bare --target wasm32-unknown-unknown -p flakeline-inspector
     cargo run --quiet -p flakeline-wasm-bindgen -- "{{ env("CARGO_TARGET_DIR", "target") }}/wasm32-unknown-unknown/bare/flakeline_inspector.wasm" packages/inspector/generated
 
@@ -119,16 +121,16 @@ inspector-picture: inspector-build js::chromium
     node packages/inspector/tests/screenshot.mjs docs/inspector.png
 
 # The stores' contract and faults, on real servers (after build)
-stores:
+stores: (need servers)
     python tests/harness/servers.py cargo test --quiet $TESTED --lib --test generate -- --ignored
     pytest --quiet tests/stores
 
 # Python, Node, Go and the JVM share a pool through crashes and clock steps (after build)
-fleet *arguments:
+fleet *arguments: (need servers)
     python tests/fleet/run.py {{ arguments }}
 
 # The same four share claims, tokens and a lock through kills, pauses and crashes (after build)
-claims-fleet *arguments:
+claims-fleet *arguments: (need servers)
     python tests/fleet/claims.py {{ arguments }}
 
 # A million simulated schedules, and 200 million IDs and a million claims from the fleet
@@ -136,7 +138,7 @@ soak: build (fleet "--ids 200000000 --pause-ms 0") (claims-fleet "--keys 1000000
     FLAKELINE_SCHEDULES=1000000 cargo test --quiet --release -p flakeline-core --test generate --test claim no_schedule -- --nocapture
 
 # The fleet again, with processes of the last release among the new ones, as in a rolling upgrade
-upgrade: build
+upgrade: (need servers) build
     test -d .tools/released || { uv venv --quiet .tools/released && CARGO_TARGET_DIR="{{ root }}/target/released" uv pip install --quiet --python .tools/released "git+file://{{ root }}@66b48010153ec389b97de1a2854dacdb7fc4b83c"; }
     python tests/fleet/run.py --released .tools/released/bin/python
 
@@ -145,11 +147,11 @@ memory: build js::chromium python::memory js::memory c::memory go::memory jvm::m
     cargo test --quiet --release -p flakeline --test allocation -- --ignored --nocapture
 
 # Fuzz each parser for this many seconds
-fuzz seconds="180": venv
+fuzz seconds="180": (need "rust python")
     scripts/fuzz {{ seconds }}
 
 # Measure every language against its peers, and print the table; --write puts it in docs/speed.md
-bench *arguments: build
+bench *arguments: (need servers) build
     bash -o pipefail -c '{{ quote(just_executable()) }} races | tee target/bench.txt'
     python tests/bench/report.py target/bench.txt {{ arguments }}
 
@@ -161,5 +163,5 @@ cli-bench: venv native
     python tests/bench/cli/run.py target/release/flakeline
 
 # Measure Rust against its peers, on the topics named or all
-rust-bench *topics: venv
+rust-bench *topics: (need "rust") (need servers) venv
     python tests/harness/servers.py cargo run --quiet --release --manifest-path tests/bench/rust/Cargo.toml --target-dir target/bench -- {{ topics }}

@@ -3,7 +3,9 @@
 root := parent_directory(source_directory())
 
 export VIRTUAL_ENV := root / ".tools/venv"
-export PATH := VIRTUAL_ENV / "bin:" + env("PATH")
+# The folders of .tools/ whose programs come before the system's, in this order.
+tools := "venv just rust python node go java postgres redis mysql etcd kcat"
+export PATH := shell('root=$1; for name in $2; do printf %s "$root/.tools/$name/bin:"; done', root, tools) + env("PATH")
 export CGO_ENABLED := "1"
 export CC := env("CC", "cc")
 
@@ -11,14 +13,24 @@ export CC := env("CC", "cc")
 cacerts := "/etc/ssl/certs/java/cacerts"
 trust := if path_exists(cacerts) == "true" { "-Djavax.net.ssl.trustStore=" + cacerts } else { "" }
 
+# Install these tools, as tools.py pins them.
+[private]
+need names:
+    @for name in {{ names }}; do "${TOOLS_PYTHON:-python3}" "{{ root }}/scripts/tools.py" $name || exit; done
+
 # The command, Rust's golden runner, and the libraries for C, Node and the JVM.
 # Built apart, each would compile the shared crates again with other features.
 [private]
-native:
+native: (need "rust")
     cd "{{ root }}" && cargo build --quiet --release -p flakeline-cli -p golden-runner -p flakeline-c -p flakeline-node -p flakeline-jvm
 
-# The Python environment that holds the test tools.
+# The Python environment, with only what builds the wheel.
 [private]
-venv:
-    @test -d "$VIRTUAL_ENV" || uv venv --quiet --python python3 "$VIRTUAL_ENV"
+build-venv: (need "python")
+    @test -x "$VIRTUAL_ENV/bin/python" || uv venv --quiet --clear --python python3 "$VIRTUAL_ENV"
+    @cd "{{ root }}" && uv pip install --quiet --group build
+
+# The same environment, with the test tools.
+[private]
+venv: build-venv
     @cd "{{ root }}" && uv pip install --quiet --group dev

@@ -1,6 +1,6 @@
-"""Makes .tools/NAME hold these conda-forge packages: tools.py NAME SPEC...
+"""Makes .tools/NAME hold these conda-forge packages: tools.py NAME [SPEC...]
 
-This runs on whatever Python the system has, from 3.8.
+With no SPEC, they are those of PINNED. This runs on whatever Python the system has, from 3.8.
 """
 
 import asyncio
@@ -18,6 +18,21 @@ from typing import Callable  # noqa: UP035
 TOOLS = Path(__file__).resolve().parents[1] / ".tools"
 # The last release for Python 3.9, which macOS has.
 RATTLER = "py-rattler==0.25.0"
+# What a recipe can ask for with `need`. common.just puts each one's bin folder on PATH.
+PINNED = {
+    "just": "just=1.48",
+    "rust": "rust=1.94.0 rust-std-wasm32-unknown-unknown=1.94.0"
+    " c-compiler=1.11 cxx-compiler=1.11 pkg-config=0.29",
+    "python": "python=3.12 uv=0.12",
+    "node": "nodejs=22 binaryen=121",
+    "go": "go-nocgo=1.26",
+    "java": "openjdk=17 maven=3.9",
+    "postgres": "postgresql=17",
+    "redis": "redis-server=8",
+    "mysql": "mysql-server=9.6 mysql-client=9.6",
+    "etcd": "etcd=3.4",
+    "kcat": "kafkacat=1.7.1",
+}
 
 
 def ensure(name: str, specs: "list[str]", install: "Callable[[Path, list[str]], None]") -> Path:
@@ -72,4 +87,5 @@ def from_conda_forge(folder: Path, specs: "list[str]") -> None:
 
 
 if __name__ == "__main__":
-    ensure(sys.argv[1], sys.argv[2:], from_conda_forge)
+    _, name, *specs = sys.argv
+    ensure(name, specs or PINNED[name].split(), from_conda_forge)
