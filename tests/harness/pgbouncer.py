@@ -1,36 +1,19 @@
 """A real PgBouncer in transaction mode, in front of a test server."""
 
-import os
 import shutil
 import signal
 import socket
-import subprocess
 
-from runtimes import ROOT
-from servers import PASSWORD, UNPRIVILEGED, Server, tool
-
-UNPACKED = ROOT / ".tools/pgbouncer"
+from debian import unpacked
+from servers import PASSWORD, UNPRIVILEGED, Server
 
 
 def program():
-    """The one on PATH, or else Debian's, which is unpacked and not installed as a service."""
+    """The one on PATH, or else Debian's."""
     if found := shutil.which("pgbouncer"):
         return [found]
-    if not (UNPACKED / "usr/sbin/pgbouncer").exists():
-        UNPACKED.mkdir(parents=True, exist_ok=True)
-        if os.geteuid() == 0:
-            subprocess.run([tool("apt-get"), "-qq", "update"], check=True)
-        needs = subprocess.check_output([tool("apt-cache"), "depends", "pgbouncer"], text=True)
-        libraries = [
-            word for word in needs.split() if word.startswith(("libevent", "libc-ares", "libcares"))
-        ]
-        subprocess.run(
-            ["apt-get", "-qq", "download", "pgbouncer", *libraries], cwd=UNPACKED, check=True
-        )
-        for package in sorted(UNPACKED.glob("*.deb")):
-            subprocess.run(["dpkg", "-x", package, UNPACKED], check=True)
-    folders = ":".join(map(str, UNPACKED.glob("**/*-linux-gnu")))
-    return ["env", f"LD_LIBRARY_PATH={folders}", UNPACKED / "usr/sbin/pgbouncer"]
+    folder, env = unpacked("pgbouncer")
+    return [*env, folder / "usr/sbin/pgbouncer"]
 
 
 class PgBouncer(Server):
