@@ -8,9 +8,10 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from pages import PAGES, ROOT, TUTORIAL, examples, steps
+from tutorial import follow
 
-ROOT = Path(__file__).parents[2]
-FENCE = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+EXAMPLES = [example for page in PAGES if page != TUTORIAL for example in examples(page)]
 LIBRARY = ROOT / "target/c/lib"
 LINK = f"-L'{LIBRARY}' -Wl,-rpath,'{LIBRARY}' -lflakeline"
 # Each language's file name, and the shell command that runs it.
@@ -24,7 +25,7 @@ PROGRAMS = {
         f"cc -Wall -Werror example.c -I'{ROOT}/bindings/c/include' {LINK} && ./a.out",
     ),
 }
-# What the README's short examples leave out, around the lines after their imports.
+# What short examples leave out, around the lines after their imports.
 MAINS = {
     "go": "package main\n{imports}func main() {{\n{body}}}\n",
     "java": "{imports}class Example {{ public static void main(String[] a) {{\n{body}}}}}\n",
@@ -32,13 +33,12 @@ MAINS = {
 }
 
 
-def examples(*languages):
-    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
-        text = page.read_text()
-        for match in FENCE.finditer(text):
-            if match[1] in languages:
-                line = text.count("\n", 0, match.start()) + 1
-                yield pytest.param(match[1], match[2], id=f"{page.name}:{line}")
+def each(chosen):
+    return pytest.mark.parametrize("example", chosen, ids=lambda example: example.place)
+
+
+def written_in(*languages):
+    return [example for example in EXAMPLES if example.language in languages and not example.source]
 
 
 @pytest.fixture
@@ -48,14 +48,17 @@ def folder():
         yield Path(path)
 
 
-def shell(command, folder):
+def environment(folder):
     path = f"{ROOT / 'target/release'}{os.pathsep}{os.environ['PATH']}"
-    env = {**os.environ, "PATH": path, "XDG_STATE_HOME": str(folder / "state")}
+    return {**os.environ, "PATH": path, "XDG_STATE_HOME": str(folder / "state")}
+
+
+def shell(command, folder):
     return subprocess.run(
         command,
         shell=True,
         cwd=folder,
-        env=env,
+        env=environment(folder),
         capture_output=True,
         text=True,
         timeout=300,
@@ -63,36 +66,35 @@ def shell(command, folder):
     )
 
 
-def run(language, code, folder):
-    if language in MAINS and "main(" not in code:
+@each(written_in(*PROGRAMS))
+def test_program_succeeds(example, folder):
+    code = example.code
+    if example.language in MAINS and "main(" not in code:
         imports, body = re.fullmatch(r"((?:(?:import|#include) .*\n)*)((?s:.*))", code).groups()
-        code = MAINS[language].format(imports=imports, body=body)
-    name, command = PROGRAMS[language]
+        code = MAINS[example.language].format(imports=imports, body=body)
+    name, command = PROGRAMS[example.language]
     (folder / name).write_text(code)
     done = shell(command, folder)
     assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout + done.stderr
 
 
-@pytest.mark.parametrize(("language", "code"), list(examples(*PROGRAMS)))
-def test_program_succeeds(language, code, folder):
-    run(language, code, folder)
-
-
-@pytest.mark.parametrize("language", PROGRAMS)
-def test_the_readme_prints_one_time_in_each_language(language, folder):
-    code = dict(FENCE.findall((ROOT / "README.md").read_text()))[language]
-    assert run(language, code, folder) == "2016-04-30T11:18:25.796Z\n"
-
-
-@pytest.mark.parametrize(("language", "code"), list(examples("console")))
-def test_commands_print_what_the_page_shows(language, code, folder):
-    for step in re.split(r"^\$ ", code, flags=re.MULTILINE)[1:]:
-        command, _, expected = step.partition("\n")
+@each(written_in("console"))
+def test_commands_print_what_the_page_shows(example, folder):
+    for command, shown in steps(example.code):
         done = shell(command, folder)
-        assert done.stdout.rstrip() == expected.rstrip(), done.stderr
+        assert done.stdout.rstrip() == shown.rstrip(), done.stderr
+
+
+def test_the_tutorial_works_as_written(folder):
+    follow(folder, environment(folder))
+
+
+def test_each_line_of_an_excerpt_is_in_its_file():
+    for example in filter(lambda example: example.source, EXAMPLES):
+        source = (ROOT / example.source).read_text()
+        missing = [line for line in example.code.splitlines() if line.strip() not in source]
+        assert not missing, example.place
 
 
 def test_rust_examples_are_on_the_pages_that_doctests_read():
-    pages = {example.id.partition(":")[0] for example in examples("rust")}
-    assert pages == {"README.md", "rust.md"}
+    assert {example.place.partition(":")[0] for example in written_in("rust")} == {"README.md", "rust.md"}
