@@ -96,5 +96,5 @@ def test_each_line_of_an_excerpt_is_in_its_file():
         assert not missing, example.place
 
 
-def test_rust_examples_are_on_the_pages_that_doctests_read():
-    assert {example.place.partition(":")[0] for example in written_in("rust")} == {"README.md", "rust.md"}
+def test_rust_examples_are_on_the_page_that_doctests_read():
+    assert {example.place.partition(":")[0] for example in written_in("rust")} == {"rust.md"}
