@@ -2,6 +2,9 @@
 // clocks, Kafka timing headers, order checks, and idempotent requests, one-time tokens and locks,
 // with the same bytes and errors as Flakeline's packages for other languages.
 //
+// Start with [OpenIDGenerator] to make IDs, [Layout] to decode them, [PublicIDs] to hide them,
+// [Claims] to make a request safe to retry, and [Stage] to time a Kafka service.
+//
 // Only generators and [Claims] need closing. A function that takes or returns a [time.Time] has a
 // twin, ending in MS, for Unix milliseconds. Finer times are floored.
 //

@@ -1,5 +1,8 @@
 """Snowflake IDs, RFC 3339 millisecond timestamps, logical clocks and Kafka timing headers.
 
+Start with `IdGenerator` to make IDs, `Layout` to decode them, `PublicIds` to hide them, `Claims` to
+make a request safe to retry, and `Stage` to time a Kafka service.
+
 >>> Layout("discord").decode(175928847299117063).timestamp
 '2016-04-30T11:18:25.796Z'
 """
