@@ -7,6 +7,7 @@ import asyncio
 import fcntl
 import importlib
 import importlib.util
+import os
 import shutil
 import subprocess
 import sys
@@ -89,3 +90,5 @@ def from_conda_forge(folder: Path, specs: "list[str]") -> None:
 if __name__ == "__main__":
     _, name, *specs = sys.argv
     ensure(name, specs or PINNED[name].split(), from_conda_forge)
+    # rattler's threads outlive its calls, and can crash an interpreter that is shutting down.
+    os._exit(0)
