@@ -75,8 +75,14 @@ def from_conda_forge(folder: Path, specs: "list[str]") -> None:
     async def install() -> None:
         client = rattler.Client([rattler.networking.RetryMiddleware()])
         gateway, system = rattler.Gateway(client=client), rattler.VirtualPackage.detect()
-        records = await rattler.solve(["conda-forge"], specs, gateway, virtual_packages=system)
-        await rattler.install(records, folder, client=client, show_progress=False)
+        # As for conda, this names another system to install for, such as win-64.
+        platform = rattler.Platform(os.environ.get("CONDA_SUBDIR", str(rattler.Platform.current())))
+        records = await rattler.solve(
+            ["conda-forge"], specs, gateway, [platform, "noarch"], virtual_packages=system
+        )
+        await rattler.install(
+            records, folder, platform=platform, client=client, show_progress=False
+        )
 
     try:
         asyncio.run(install())

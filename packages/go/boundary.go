@@ -5,8 +5,10 @@ package flakeline
 #cgo linux,arm64 LDFLAGS: ${SRCDIR}/libflakeline_linux_arm64.a
 #cgo darwin,amd64 LDFLAGS: ${SRCDIR}/libflakeline_darwin_amd64.a
 #cgo darwin,arm64 LDFLAGS: ${SRCDIR}/libflakeline_darwin_arm64.a
+#cgo windows,amd64 LDFLAGS: ${SRCDIR}/libflakeline_windows_amd64.a
 #cgo linux LDFLAGS: -lpthread -ldl -lm
 #cgo darwin LDFLAGS: -framework CoreFoundation -framework Security -framework SystemConfiguration
+#cgo windows LDFLAGS: -lws2_32 -luserenv -lntdll -ldbghelp -lbcrypt -ladvapi32
 #include "flakeline.h"
 */
 import "C"

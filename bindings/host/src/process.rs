@@ -101,17 +101,6 @@ impl Deref for LockFile {
     }
 }
 
-/// Has a normal exit through the C library call `hook`. A forked child inherits it.
-pub(crate) fn at_exit(hook: extern "C" fn()) {
-    #[cfg(unix)]
-    // SAFETY: the hook is a plain function that lives as long as this code.
-    unsafe {
-        libc::atexit(hook)
-    };
-    #[cfg(not(unix))]
-    let _ = hook;
-}
-
 /// Runs something brief while no thread can fork.
 pub(crate) fn without_fork<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(unix)]
@@ -119,18 +108,61 @@ pub(crate) fn without_fork<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
-#[cfg(not(unix))]
-fn install_hooks() {}
+#[cfg(unix)]
+use unix as system;
+#[cfg(windows)]
+use windows as system;
 
-#[cfg(not(unix))]
-impl LockFile {
-    pub fn open(open: impl FnOnce() -> io::Result<File>) -> io::Result<Self> {
-        open().map(|file| Self(Some(file)))
+pub(crate) use self::system::at_exit;
+use self::system::install_hooks;
+
+#[cfg(windows)]
+mod windows {
+    use std::ffi::{c_int, c_void};
+
+    use super::*;
+
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        fn GetModuleHandleExW(flags: u32, name: *const c_void, module: *mut *mut c_void) -> c_int;
+    }
+
+    #[link(name = "api-ms-win-crt-runtime-l1-1-0", kind = "raw-dylib")]
+    unsafe extern "C" {
+        fn _crt_atexit(hook: extern "C" fn()) -> c_int;
+    }
+
+    /// Keeps this library loaded while its threads may run. Node unloads an addon with the worker
+    /// that loaded it.
+    pub fn install_hooks() {
+        const PIN: u32 = 1;
+        const FROM_ADDRESS: u32 = 4;
+        let (address, mut module) = (install_hooks as *const c_void, std::ptr::null_mut());
+        // SAFETY: the address is in this library, and `module` is a live place for the handle.
+        unsafe { GetModuleHandleExW(PIN | FROM_ADDRESS, address, &mut module) };
+    }
+
+    /// Has a normal exit through the system's C library call `hook`. A DLL's own `atexit` would run
+    /// it too late, when Windows has already ended the threads that talk to the stores.
+    pub fn at_exit(hook: extern "C" fn()) {
+        install_hooks();
+        // SAFETY: the hook is a plain function, in a library that is never unloaded.
+        unsafe { _crt_atexit(hook) };
+    }
+
+    impl LockFile {
+        pub fn open(open: impl FnOnce() -> io::Result<File>) -> io::Result<Self> {
+            open().map(|file| Self(Some(file)))
+        }
+    }
+
+    impl Drop for LockFile {
+        fn drop(&mut self) {
+            // Windows may take its time over the locks of a file that is only closed.
+            _ = self.unlock();
+        }
     }
 }
-
-#[cfg(unix)]
-use unix::install_hooks;
 
 #[cfg(unix)]
 mod unix {
@@ -175,6 +207,12 @@ mod unix {
             assert_eq!(failed, 0, "no memory for the fork hook");
             INSTALLED.store(true, Release);
         }
+    }
+
+    /// Has a normal exit through the C library call `hook`. A forked child inherits it.
+    pub fn at_exit(hook: extern "C" fn()) {
+        // SAFETY: the hook is a plain function that lives as long as this code.
+        unsafe { libc::atexit(hook) };
     }
 
     impl LockFile {

@@ -62,21 +62,27 @@ fn acquired(attempt: std::result::Result<(), TryLockError>) -> io::Result<bool> 
 }
 
 fn sync_folder(folder: &Path) -> io::Result<()> {
-    // Windows cannot open a folder as a file. There, flushing a file flushes the journal too.
+    // Windows documents no way to flush a folder. There, the renamed file is flushed again.
     if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
 }
 
-/// Windows refuses to replace a file that a virus scanner or an indexer has open, so it is given a
-/// moment to finish.
-fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    #[cfg(windows)]
+/// Windows refuses a file while it is being replaced, or while a virus scanner or a backup has it
+/// open. This gives them half a second to finish.
+pub(super) fn retry_if_busy<T>(attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
     for _ in 0..50 {
-        if fs::rename(from, to).is_ok() {
-            return Ok(());
+        match attempt() {
+            Err(error)
+                if cfg!(windows)
+                    && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION)) =>
+            {
+                std::thread::sleep(Duration::from_millis(10));
+            }
+            result => return result,
         }
-        std::thread::sleep(Duration::from_millis(10));
     }
-    fs::rename(from, to)
+    attempt()
 }
 
 /// A folder that a power cut could lose would take acknowledged state with it.
@@ -113,8 +119,8 @@ impl Cell {
         let (lock, state) = (self.path("lock"), self.path("state"));
         // In this order, or a first write between the two would look like lost state.
         let marker = if_present(fs::metadata(&lock)).map_err(|error| failure(&lock, error))?;
-        let Some(bytes) = if_present(fs::read(&state)).map_err(|error| failure(&state, error))?
-        else {
+        let bytes = if_present(retry_if_busy(|| fs::read(&state)));
+        let Some(bytes) = bytes.map_err(|error| failure(&state, error))? else {
             return if marker.is_some_and(|marker| marker.len() > 0) {
                 Err(self.corrupt("is missing"))
             } else {
@@ -142,10 +148,11 @@ impl Cell {
         let mut bytes = serde_json::to_vec(&Versioned { format: FORMAT, value })?;
         bytes.extend(checksum(&bytes).bytes());
         let temporary = self.path("tmp");
-        let mut file = File::create(&temporary)?;
+        let mut file = retry_if_busy(|| File::create(&temporary))?;
         file.write_all(&bytes)?;
+        // On macOS this is `F_FULLFSYNC`, which also empties the drive's own cache.
         file.sync_all()?;
-        rename(&temporary, &self.path("state"))?;
+        retry_if_busy(|| fs::rename(&temporary, self.path("state")))?;
         if cfg!(windows) {
             // The rename returns before it is on disk.
             file.sync_all()?;
@@ -156,7 +163,7 @@ impl Cell {
     /// Looks with a shared lock, which [`Self::lock`] can tell from a holder's.
     pub fn is_locked(&self) -> Result<bool> {
         let path = self.path("lock");
-        let file = if_present(LockFile::open(|| File::open(&path)));
+        let file = if_present(LockFile::open(|| retry_if_busy(|| File::open(&path))));
         let locked = file.and_then(|file| {
             file.map_or(Ok(false), |file| acquired(file.try_lock_shared()).map(|free| !free))
         });
@@ -178,10 +185,9 @@ impl Cell {
         let (path, started) = (self.path("lock"), Instant::now());
         let fail = |error| failure(&path, error);
         create_folder(&self.folder).map_err(fail)?;
-        let file = LockFile::open(|| {
-            File::options().read(true).write(true).create(true).truncate(false).open(&path)
-        })
-        .map_err(fail)?;
+        let mut options = File::options();
+        options.read(true).write(true).create(true).truncate(false);
+        let file = LockFile::open(|| retry_if_busy(|| options.open(&path))).map_err(fail)?;
         while !acquired(file.try_lock()).map_err(fail)? {
             if !patient && self.is_locked()? {
                 return Ok(None);

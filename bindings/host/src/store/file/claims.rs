@@ -7,9 +7,9 @@ use std::time::Duration;
 use flakeline_core::claim::{Name, Record, Reply, State, Swap, digest};
 use serde::{Deserialize, Serialize};
 
-use super::cell::{Cell, failure, if_present};
+use super::cell::{Cell, failure, if_present, retry_if_busy};
 use crate::error::Result;
-use crate::{ErrorCode, SystemClock, TimeSource};
+use crate::{ErrorCode, GenerateError, SystemClock, TimeSource};
 
 #[derive(Serialize, Deserialize)]
 struct FenceState {
@@ -34,6 +34,7 @@ pub(super) struct ClaimFiles {
     timeout: Duration,
     /// Where the last purge stopped.
     purging: Option<ReadDir>,
+    name_checked: bool,
 }
 
 fn load(cell: &Cell) -> Result<Option<Record>> {
@@ -55,16 +56,33 @@ fn load(cell: &Cell) -> Result<Option<Record>> {
 
 impl ClaimFiles {
     pub fn new(folder: PathBuf, timeout: Duration) -> Self {
-        Self { folder, timeout, purging: None }
+        Self { folder, timeout, purging: None, name_checked: false }
     }
 
     fn cell(&self, name: impl ToString) -> Cell {
         Cell::new(self.folder.clone(), name)
     }
 
-    pub fn swap(&self, name: &Name, swap: &Swap<'_>) -> Result<Reply> {
+    /// macOS and Windows ignore case in file names, so `Orders` would get the verdicts of `orders`.
+    /// Pools and counters that share files in that way still repeat nothing.
+    fn check_folder_name(&mut self) -> Result<()> {
+        let (Some(parent), false) = (self.folder.parent(), self.name_checked) else {
+            return Ok(());
+        };
+        let entries = fs::read_dir(parent).map_err(|error| failure(parent, error))?;
+        if !entries.flatten().any(|entry| entry.path() == self.folder) {
+            let why = "has another name's claims, as this disk ignores case or a final dot";
+            let detail = format!("{} {why}; choose another name", self.folder.display());
+            return Err(GenerateError::new(ErrorCode::StoreFailed, detail));
+        }
+        self.name_checked = true;
+        Ok(())
+    }
+
+    pub fn swap(&mut self, name: &Name, swap: &Swap<'_>) -> Result<Reply> {
         let (fences, cell) = (self.cell("fence"), self.cell(hex::encode(digest(name.as_bytes()))));
         let locked = fences.lock(self.timeout)?;
+        self.check_folder_name()?;
         let mut last = fences.read()?.map_or(0, |FenceState { last }| last);
         let Record { state, fence, request, fingerprint, lease_until_ms, expires_ms, result } =
             match swap.apply(load(&cell)?, SystemClock.unix_ms(), &mut last) {
@@ -105,7 +123,7 @@ impl ClaimFiles {
         for path in &paths {
             let record = load(&self.cell(path.file_stem().unwrap_or_default().display()));
             if matches!(record, Ok(Some(record)) if record.expires_ms <= SystemClock.unix_ms()) {
-                if_present(fs::remove_file(path)).map_err(fail)?;
+                if_present(retry_if_busy(|| fs::remove_file(path))).map_err(fail)?;
                 removed += 1;
             }
         }

@@ -1,4 +1,4 @@
-//! The store that needs no server. A slot is held by `flock`, so it is free the moment its holder dies.
+//! The store that needs no server. A slot is held by a file lock, so it is free the moment its holder dies.
 
 mod cell;
 mod claims;
