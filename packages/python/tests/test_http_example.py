@@ -1,4 +1,4 @@
-"""examples/http/orders.py, against double clicks and kills."""
+"""examples/http/payments.py, against double clicks and kills."""
 
 import json
 import os
@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 from flakeline import PublicIds
 
-EXAMPLE = Path(__file__).parents[3] / "examples/http/orders.py"
+EXAMPLE = Path(__file__).parents[3] / "examples/http/payments.py"
 KEY = "k" * 32
 # Runs the example so that it is killed as it enters a method.
 KILLED_AT = """
@@ -27,7 +27,7 @@ runpy.run_path(sys.argv.pop(1), run_name="__main__")
 
 class Service:
     def __init__(self, folder, store):
-        self.database, self.port = folder / "orders.db", None
+        self.database, self.port = folder / "payments.db", None
         self.env = os.environ | {"FLAKELINE_STORE": store, "FLAKELINE_PUBLIC_KEYS": KEY}
 
     @contextmanager
@@ -42,21 +42,21 @@ class Service:
             finally:
                 process.kill()
 
-    def post(self, keys=('"a"',), item=b"tea", caller="shop-7"):
+    def post(self, keys=('"a"',), amount=b"5 EUR", caller="shop-7"):
         with closing(HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
-            connection.putrequest("POST", "/orders")
+            connection.putrequest("POST", "/payments")
             for key in keys:
                 connection.putheader("Idempotency-Key", key)
             connection.putheader("X-Caller", caller)
-            connection.putheader("Content-Length", len(item))
-            connection.endheaders(item)
+            connection.putheader("Content-Length", len(amount))
+            connection.endheaders(amount)
             response = connection.getresponse()
             return response.status, json.load(response), response.headers
 
-    def orders(self):
+    def payments(self):
         with closing(sqlite3.connect(self.database)) as db:
-            rows = db.execute("SELECT id FROM orders ORDER BY id")
-            return [{"id": PublicIds("ord", [KEY]).encode(id)} for (id,) in rows]
+            rows = db.execute("SELECT id FROM payments ORDER BY id")
+            return [{"id": PublicIds("pay", [KEY]).encode(id)} for (id,) in rows]
 
 
 @pytest.fixture
@@ -70,10 +70,10 @@ def test_a_key_is_one_quoted_string_and_belongs_to_its_caller_and_body(service):
             status, _, headers = service.post(keys)
             assert (status, headers["Content-Type"]) == (400, "application/problem+json"), keys
         first, other = service.post(), service.post(caller="shop-8")
-        assert service.post(item=b"coffee")[0] == 422
+        assert service.post(amount=b"6 EUR")[0] == 422
         assert service.post()[:2] == first[:2]
     assert (first[0], other[0]) == (201, 201)
-    assert service.orders() == [first[1], other[1]]
+    assert service.payments() == [first[1], other[1]]
 
 
 def test_clicks_while_the_first_is_at_work_get_409_and_later_ones_its_answer(service):
@@ -84,18 +84,18 @@ def test_clicks_while_the_first_is_at_work_get_409_and_later_ones_its_answer(ser
             for _ in range(9):
                 status, _, headers = next(clicks).result()
                 assert (status, 0 < int(headers["Retry-After"]) <= 60) == (409, True)
-        assert next(clicks).result()[:2] == service.post()[:2] == (201, *service.orders())
+        assert next(clicks).result()[:2] == service.post()[:2] == (201, *service.payments())
 
 
-@pytest.mark.parametrize(("killed_at", "placed"), [("IdGenerator.next", 0), ("Claim.finish", 1)])
-def test_a_retry_after_a_kill_leaves_one_order(service, killed_at, placed):
+@pytest.mark.parametrize(("killed_at", "paid"), [("IdGenerator.next", 0), ("Claim.finish", 1)])
+def test_a_retry_after_a_kill_leaves_one_payment(service, killed_at, paid):
     with service.running(1000, killed_at) as process:
         with pytest.raises(ConnectionError):
             service.post()
         assert process.wait() == -signal.SIGKILL
-    assert len(service.orders()) == placed
+    assert len(service.payments()) == paid
     with service.running():
         deadline = time.monotonic() + 30
         while (answer := service.post())[0] == 409 and time.monotonic() < deadline:
             time.sleep(0.05)
-    assert answer[:2] == (201, *service.orders())
+    assert answer[:2] == (201, *service.payments())
