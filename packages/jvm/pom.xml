@@ -43,18 +43,37 @@
       <artifactId>kotlin-stdlib</artifactId>
       <version>${kotlin.version}</version>
     </dependency>
-    <!-- Users need not have it. Use only annotations with no arguments, or their javac would warn. -->
+    <!-- Users need not have it. Outside the adapters, use only annotations with no arguments, or their javac would warn. -->
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-annotations</artifactId>
-      <version>2.20</version>
+      <version>2.21</version>
+      <scope>provided</scope>
+    </dependency>
+    <!-- Each of these is for one adapter. But for Jackson 2, the versions are those of the Spring Boot example. -->
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>3.1.8</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
       <version>2.20.1</version>
-      <scope>test</scope>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.hibernate.orm</groupId>
+      <artifactId>hibernate-core</artifactId>
+      <version>7.4.15.Final</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <version>1.18.0</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -74,6 +93,9 @@
   <build>
     <directory>${flakeline.root}/target/jvm</directory>
     <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
       <resource>
         <directory>${flakeline.natives}</directory>
         <includes>
@@ -180,6 +202,8 @@
             <directory>${flakeline.root}/tests/golden/runners/jvm</directory>
             <directory>${flakeline.root}/tests/fleet/workers</directory>
             <directory>${flakeline.root}/tests/bench/jvm</directory>
+            <directory>${flakeline.root}/tests/adapters/jvm</directory>
+            <directory>${flakeline.root}/examples/orders/spring/src</directory>
           </additionalSourceDirectories>
         </configuration>
       </plugin>

@@ -9,7 +9,7 @@ import re
 import sys
 from pathlib import Path
 
-from surfaces import LIBRARIES, command_line
+from surfaces import LIBRARIES, adapters, command_line
 
 RECORDS = Path(__file__).parent / "records"
 # Words that a language's habits add to a name.
@@ -59,6 +59,7 @@ def unannounced(recorded, found):
 def main():
     surfaces = {reader.__name__: list(reader()) for reader in LIBRARIES}
     records = {language: lines(surface) for language, surface in surfaces.items()}
+    records["adapters"] = lines(adapters())
     records |= {"command_line": lines(command_line()), "uneven": list(uneven(surfaces))}
     failed = 0
     for name, found in records.items():

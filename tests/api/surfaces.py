@@ -25,9 +25,10 @@ def last_word(text):
     return re.findall(r"\w+", text)[-1]
 
 
-def python():
+def python(index="__init__.py", sources="_[a-z]*.py*"):
     folder = ROOT / "packages/python/flakeline"
-    exported = re.findall(r'^    "(\w+)",$', (folder / "__init__.py").read_text(), re.MULTILINE)
+    listed = re.search(r"__all__ = \[.*?\]", (folder / index).read_text(), re.DOTALL)
+    exported = re.findall(r'"(\w+)"', listed[0])
 
     def declare(owner, node):
         name = getattr(node, "name", None) or ast.unparse(node).split()[0].rstrip(":")
@@ -43,7 +44,7 @@ def python():
             for member in node.body:
                 yield from declare(name, member)
 
-    for path in sorted(folder.glob("_[a-z]*.py*")):
+    for path in sorted(folder.glob(sources)):
         for node in ast.parse(path.read_text()).body:
             yield from declare("", node)
         for choices in re.findall(r"Literal\[(.*?)\]", path.read_text(), re.DOTALL):
@@ -98,12 +99,10 @@ def c():
             yield name, field, None
 
 
-def jvm():
+def jvm(package="io/github/flakeline"):
     jar = ROOT / "target/jvm/lib/flakeline.jar"
     entries = zipfile.ZipFile(jar).namelist()
-    classes = [
-        name[:-6] for name in entries if re.fullmatch(r"io/github/flakeline/[\w$]+\.class", name)
-    ]
+    classes = [name[:-6] for name in entries if re.fullmatch(rf"{package}/[\w$]+\.class", name)]
     listing = run("javap", "-protected", "-constants", "-cp", jar, *sorted(classes))
     for head, body in re.findall(r"^(public .*?) \{\n(.*?)^\}", listing, re.MULTILINE | re.DOTALL):
         owner = last_word(re.search(r"(?:class|interface) ([\w.$]+)", head)[1])
@@ -125,6 +124,14 @@ def rust():
         if not re.match(r"impl.* !?(Freeze|Unpin|UnsafeUnpin|UnwindSafe|RefUnwindSafe) for ", line):
             name = re.search(r"pub (?:[a-z]+ )*(?:\w+(?:<.*?>)?::)?(\w+)", line)
             yield "", name[1] if name else "", line
+
+
+def adapters():
+    """The optional modules, whose names follow their frameworks and not the other languages."""
+    for module in "django", "prometheus", "pydantic":
+        for owner, name, text in python(f"{module}.py", f"{module}.py"):
+            yield f"{module} {owner}".strip(), name, text
+    yield from jvm("io/github/flakeline/(?!internal)[a-z]+")
 
 
 def command_line(*path):

@@ -44,6 +44,7 @@ export {
 export type { Field } from "./layout-decoder.js";
 export type { Lock } from "./lock.js";
 export { ManualClock } from "./manual-clock.js";
+export { registerMetrics } from "./metrics.js";
 export {
   checkVersion,
   type Edges,
