@@ -10,6 +10,7 @@ mod jvm 'packages/jvm'
 mod dist 'scripts/dist'
 mod install 'tests/install'
 mod kafka 'tests/kafka'
+mod adapters 'tests/adapters'
 
 # Crates that are outside the workspace on purpose.
 loose := "tests/no_std tests/fuzz tests/bench/rust"
@@ -34,7 +35,7 @@ inspector port="0": inspector-build
     @node packages/inspector/scripts/serve.mjs {{ port }}
 
 # Everything that CI runs
-test: build js::chromium firefox lint rust-test python::test js::test c::test go::test jvm::test inspector-test api docs sql stores fleet claims-fleet kafka::test install::quick data differential golden
+test: build js::chromium firefox lint rust-test python::test js::test c::test go::test jvm::test inspector-test api docs sql stores fleet claims-fleet kafka::test adapters::test install::quick data differential golden
 
 # Build every package
 build: venv packages
@@ -45,7 +46,7 @@ build: venv packages
 packages: go::build python::build js::build jvm::build
 
 # Formatters in check mode, linters, type checkers, and generated files' freshness
-lint: build inspector-wasm kafka::lint python::lint js::lint c::lint go::lint jvm::lint
+lint: build inspector-wasm kafka::lint adapters::lint python::lint js::lint c::lint go::lint jvm::lint
     python -m scripts.generate --check
     cargo fmt --all --check
     cargo clippy --quiet --workspace --all-targets $(printf -- '--exclude %s ' {{ generators }}) -- -D warnings
