@@ -1,4 +1,4 @@
-# Builds a release and keeps it as the run's artefacts. It publishes nothing.
+# Builds a release, tests it on each platform, and keeps it as an artefact. It publishes nothing.
 name: Release
 
 on:
@@ -13,74 +13,72 @@ defaults:
   run:
     shell: bash
 
+env:
+  TESTS: tests/install/test_platform.py tests/install/test_system.py
+
 jobs:
-  linux:
+  build:
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    timeout-minutes: 120
     steps:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - uses: mamba-org/setup-micromamba@v2
-      - run: sudo apt-get update && sudo apt-get install --yes --no-install-recommends qemu-user
       - run: ./dev dist
-      - run: ./dev dist portable
+      # One test runs a program in a root folder of its own, which Ubuntu forbids by default.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: ./dev install all
       # An artefact keeps neither file modes nor empty folders, and a git repository needs both.
-      - run: tar -cf flakeline-linux.tar dist
+      - run: tar -cf dist.tar dist
       - uses: actions/upload-artifact@v4
         with:
-          name: linux
-          path: flakeline-linux.tar
+          name: dist
+          path: dist.tar
           if-no-files-found: error
 
-  other:
+  install:
+    needs: build
     strategy:
       fail-fast: false
       matrix:
-        include:
-          - { os: macos-15, target: aarch64-apple-darwin }
-          - { os: macos-15, target: x86_64-apple-darwin }
-          - { os: windows-2025, target: x86_64-pc-windows-msvc }
+        os: [macos-15, macos-15-intel, windows-2025, ubuntu-24.04-arm]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
-    env:
-      CARGO_BUILD_TARGET: ${{ matrix.target }}
-      BUILT: target/${{ matrix.target }}/dist
     steps:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+      - uses: actions/download-artifact@v4
+        with: { name: dist }
       - uses: actions/setup-python@v5
-        with:
-          python-version: "3.12"
-      - name: Install Rust and maturin
-        run: |
-          rustup toolchain install 1.94.0 --profile minimal --target "$CARGO_BUILD_TARGET"
-          rustup default 1.94.0
-          python -m pip install maturin==1.16.0
+        with: { python-version: "3.12" }
+      - uses: actions/setup-node@v4
+        with: { node-version: 22 }
+      - uses: actions/setup-go@v5
+        with: { go-version: "1.26", cache: false }
+      - uses: actions/setup-java@v4
+        with: { distribution: temurin, java-version: 17 }
+      - run: tar -xf dist.tar && python -m pip install pytest
+      - run: python -m pytest ${{ env.TESTS }}
       - name: Test the core, the host and the command
-        # The runner is arm64, so the Intel build is not run.
-        if: matrix.target != 'x86_64-apple-darwin'
-        run: cargo test --locked
-      - name: Build
-        run: |
-          cargo build --locked --profile dist \
-            -p flakeline-cli -p flakeline-c -p flakeline-node -p flakeline-jvm
-          maturin build --locked --profile dist --target "$CARGO_BUILD_TARGET" --out dist
-          cp LICENSE-* dist/
-      - name: Gather the macOS binaries
-        if: runner.os == 'macOS'
-        run: |
-          bindings/c/assemble.sh "$BUILT" dist
-          cp "$BUILT"/{flakeline,libflakeline_node.dylib,libflakeline_jvm.dylib} dist/
-      - name: Gather the Windows binaries
-        if: runner.os == 'Windows'
-        run: |
-          cp bindings/c/include/flakeline.h "$BUILT"/flakeline_c.{dll,dll.lib,lib} dist/
-          cp "$BUILT"/{flakeline.exe,flakeline_node.dll,flakeline_jvm.dll} dist/
-      - run: tar -cf "flakeline-$CARGO_BUILD_TARGET.tar" dist
-      - uses: actions/upload-artifact@v4
+        run: rustup toolchain install 1.94.0 --profile minimal && cargo +1.94.0 test --locked
+
+  alpine:
+    needs: build
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, ubuntu-24.04-arm]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
         with:
-          name: ${{ matrix.target }}
-          path: flakeline-${{ matrix.target }}.tar
-          if-no-files-found: error
+          persist-credentials: false
+      - uses: actions/download-artifact@v4
+        with: { name: dist }
+      - run: tar -xf dist.tar
+      - run: >-
+          docker run --rm --volume "$PWD:/checkout" --workdir /checkout alpine:3.22 sh -ec "
+          apk add py3-pip py3-pytest npm go build-base openjdk17-jdk maven;
+          pytest $TESTS"

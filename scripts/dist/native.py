@@ -1,62 +1,64 @@
-"""Compiles the native code, and reads what it needs from the system."""
+"""Compiles the native code, and lays the C library out as users link it."""
 
 import os
 import re
+import shutil
 import sys
 from pathlib import Path
 
 from . import toolchain
-from .project import PLATFORMS, ROOT, TARGET, Build, Platform, output, run
+from .platforms import PLATFORMS, Platform
+from .project import ROOT, TARGET, Build, copy, run
 
-BINARIES = {
-    "flakeline-cli": "flakeline",
-    "flakeline-c": "libflakeline_c.so",
-    "flakeline-python": "libflakeline_python.so",
-    "flakeline-node": "libflakeline_node.so",
-    "flakeline-jvm": "libflakeline_jvm.so",
-}
-PACKAGES = [f"--package={crate}" for crate in BINARIES]
-OLDEST_GLIBC = (2, 17)
-SYSTEM_LIBRARY = re.compile(r"(lib(c|m|dl|rt|util|pthread|gcc_s)|ld-linux-[\w-]+)\.so\.\d")
+BINDINGS = ("c", "python", "node", "jvm")
+PACKAGES = [f"--package=flakeline-{crate}" for crate in ("cli", *BINDINGS)]
+HEADER = ROOT / "bindings/c/include/flakeline.h"
+
+
+def c_functions() -> list[str]:
+    declarations = re.sub(r"/\*.*?\*/|//[^\n]*", "", HEADER.read_text(), flags=re.DOTALL)
+    return sorted(set(re.findall(r"\b(flakeline_\w+)\(", declarations)))
 
 
 def cross_compile(platform: Platform) -> Build:
     """One cargo command for every artefact, so that the dependencies compile once."""
-    options = ["--locked", "--profile=dist", f"--target={platform.triple}"]
-    run("cargo", "build", *options, *PACKAGES, env=toolchain.cargo_environment())
+    options = ["--locked", "--profile=dist", *toolchain.cargo_options(platform)]
+    run("cargo", "build", *options, *PACKAGES, env=toolchain.cargo_environment(platform))
     cargo = toolchain.CROSS_TARGET / platform.triple / "dist"
-    for name in BINARIES.values():
-        check_portable(cargo / name)
-    binutils = {"BINUTILS_PREFIX": toolchain.tool(platform, "")}
-    run(ROOT / "bindings/c/assemble.sh", cargo, cargo / "c", env=binutils)
-    return Build(platform, cargo, cargo / "c")
+    build = Build(platform, cargo, cargo / "c")
+    assemble_c(build)
+    return build
+
+
+def assemble_c(build: Build) -> None:
+    shutil.rmtree(build.c, ignore_errors=True)
+    if build.platform.system in ("glibc", "musl"):
+        binutils = {"BINUTILS_PREFIX": toolchain.binutils(build.platform)}
+        run(ROOT / "bindings/c/assemble.sh", build.cargo, build.c, env=binutils)
+        return
+    copy(HEADER, build.c / "include" / HEADER.name)
+    copy(build.cargo / "libflakeline_c.a", build.c / "lib/libflakeline.a")
+    if build.platform.system == "macos":
+        copy(build.library("c"), build.c / "lib/libflakeline.dylib")
+    else:
+        copy(build.library("c"), build.c / "bin/flakeline.dll")
+        # The import library, in the form that both MSVC and MinGW read.
+        exports = build.c / "flakeline.def"
+        exports.write_text("\n".join(["LIBRARY flakeline.dll", "EXPORTS", *c_functions(), ""]))
+        imports = build.c / "lib/flakeline.lib"
+        run(toolchain.ZIG, "dlltool", "-m", "i386:x86-64", "-d", exports, "-l", imports)
+        copy(imports, build.c / "lib/libflakeline.dll.a")
 
 
 def already_compiled() -> Build:
     """What `./dev build` left behind."""
     system = os.uname()
     for platform in PLATFORMS:
-        if (system.sysname, system.machine) == ("Linux", platform.arch):
+        if (system.sysname, system.machine, "glibc") == ("Linux", *platform):
             build = Build(platform, TARGET / "release", TARGET / "c")
-            for path in [build.c, *(build.cargo / name for name in BINARIES.values())]:
+            paths: list[Path] = [build.c, build.command, *map(build.library, BINDINGS)]
+            for path in paths:
                 if not path.exists():
                     sys.exit(f"{path} is missing: run ./dev build")
             return build
     sys.exit(f"Packages are made on Linux x86-64 or aarch64, not {system.sysname} {system.machine}")
-
-
-def glibc_needed(binary: Path) -> tuple[int, int]:
-    versions = re.findall(r"GLIBC_(\d+)\.(\d+)", output("readelf", "--version-info", binary))
-    return max([OLDEST_GLIBC, *((int(major), int(minor)) for major, minor in versions)])
-
-
-def check_portable(binary: Path) -> None:
-    """Holds every binary to what manylinux asks of a wheel's."""
-    dynamic = output("readelf", "--dynamic", binary)
-    if (needed := glibc_needed(binary)) > OLDEST_GLIBC:
-        sys.exit(f"{binary} needs glibc {needed[0]}.{needed[1]}")
-    if re.search(r"\((RPATH|RUNPATH)\)", dynamic):
-        sys.exit(f"{binary} looks for libraries in a folder of the build machine")
-    for library in re.findall(r"\(NEEDED\).*\[(.+)\]", dynamic):
-        if not SYSTEM_LIBRARY.fullmatch(library):
-            sys.exit(f"{binary} needs {library}, which not every Linux has")

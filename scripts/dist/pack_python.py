@@ -3,26 +3,29 @@
 import re
 import shutil
 
-from .native import glibc_needed
+from .binaries import glibc_needed
+from .platforms import OLDEST_GLIBC
 from .project import ROOT, Build, copy, output
 from .release import Release
 
 
 def wheel(release: Release, build: Build) -> None:
     """maturin writes the metadata. It cannot pack a library that it did not compile itself."""
-    folder = release.work / f"wheel-{build.platform.arch}"
-    library = build.cargo / "libflakeline_python.so"
+    folder = release.work / f"wheel-{build.platform.triple}"
+    library = build.library("python")
     compiled = shutil.ignore_patterns("__pycache__", "*.so")
     shutil.copytree(ROOT / "packages/python/flakeline", folder / "flakeline", ignore=compiled)
-    copy(library, folder / "flakeline/_native.abi3.so")
+    suffix = "pyd" if build.platform.system == "windows" else "abi3.so"
+    module = folder / f"flakeline/_native.{suffix}"
+    copy(library, module)
     if build.cargo.name == "release":
         # What users get is stripped by its profile, and the size limit is for that.
-        output("strip", folder / "flakeline/_native.abi3.so")
+        output("strip", module)
 
     info = folder / output("maturin", "pep517", "write-dist-info", "--metadata-directory", folder)
     release.add_licences(info / "licenses")
-    major, minor = glibc_needed(library)
-    tag = f"manylinux_{major}_{minor}_{build.platform.arch}"
+    glibc = glibc_needed(library) if build.platform.system == "glibc" else OLDEST_GLIBC
+    tag = build.platform.wheel(glibc)
     (info / "WHEEL").write_text(re.sub(r"linux_\w+", tag, (info / "WHEEL").read_text()))
     output("uvx", "--quiet", "wheel@0.48.0", "pack", folder, "--dest-dir", release.out)
 

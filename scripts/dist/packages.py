@@ -1,14 +1,13 @@
 """The order of the steps that make a release."""
 
-import os
 import shutil
-import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
 from . import (
+    binaries,
     licences,
     native,
     pack_c,
@@ -22,23 +21,28 @@ from . import (
     toolchain,
     versions,
 )
-from .project import PLATFORMS, ROOT, TARGET, X86_64, Build, scratch
+from .platforms import LINUX, Platform
+from .project import ROOT, TARGET, Build, scratch
 from .release import Release
 
 
-def full() -> None:
-    """Every package, for every platform."""
-    if (os.uname().sysname, os.uname().machine) != ("Linux", X86_64.arch):
-        sys.exit("A full release is built on Linux x86-64.")
+def full(platforms: list[Platform]) -> None:
+    """Every package, for these platforms."""
     toolchain.install()
-    builds = [native.cross_compile(platform) for platform in PLATFORMS]
+    builds = [native.cross_compile(platform) for platform in platforms]
+    for build in builds:
+        binaries.check(build)
     with start(builds, ROOT / "dist", compression=9) as release:
         npm, go = pack_binaries(release)
+        pack_npm.split(release, npm)
         pack_python.sdist(release)
         pack_crates.crates(release)
         versions.check(release.out)
-        sizes.report_import_time(release.out)
-        sizes.check([sizes.wasm(npm), *sizes.wheels(release.out), sizes.go_growth(go)])
+        measured = [sizes.wasm(npm), *sizes.wheels(release.out), *sizes.npm(release.out / "npm")]
+        if LINUX in platforms:
+            sizes.report_import_time(release.out)
+            measured.append(sizes.go_growth(go))
+        sizes.check(measured)
 
 
 def quick() -> None:

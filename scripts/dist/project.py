@@ -1,4 +1,4 @@
-"""What every step needs: the checkout, its version, the platforms, and running a command."""
+"""What every step needs: the checkout, its version, and running a command."""
 
 import os
 import shutil
@@ -11,27 +11,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from .platforms import Platform
+
 ROOT = Path(__file__).resolve().parents[2]
 TARGET = ROOT / "target"
 VERSION: str = tomllib.loads((ROOT / "Cargo.toml").read_text())["workspace"]["package"]["version"]
-
-
-class Platform(NamedTuple):
-    """A Linux architecture, as each ecosystem spells it."""
-
-    arch: str
-    go: str
-    node: str
-    jna: str
-
-    @property
-    def triple(self) -> str:
-        return f"{self.arch}-unknown-linux-gnu"
-
-
-X86_64 = Platform("x86_64", go="amd64", node="x64", jna="x86-64")
-AARCH64 = Platform("aarch64", go="arm64", node="arm64", jna="aarch64")
-PLATFORMS = (X86_64, AARCH64)
 
 
 class Build(NamedTuple):
@@ -41,7 +25,15 @@ class Build(NamedTuple):
     cargo: Path
     """Cargo's output folder."""
     c: Path
-    """The C library's include/ and lib/."""
+    """The C library's folders, as users get them."""
+
+    def library(self, binding: str) -> Path:
+        """The shared library of `c`, `python`, `node` or `jvm`."""
+        return self.cargo / self.platform.library(f"flakeline_{binding}")
+
+    @property
+    def command(self) -> Path:
+        return self.cargo / self.platform.command
 
 
 def run(*command: str | Path, cwd: Path = ROOT, env: Mapping[str, str] | None = None) -> None:

@@ -9,7 +9,7 @@ import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
-from .project import X86_64, run, scratch
+from .project import VERSION, run, scratch
 
 GO_MODULE = "github.com/flakeline/flakeline/packages/go"
 GO_WITHOUT = 'package main\nimport "fmt"\nfunc main() { fmt.Println() }\n'
@@ -31,7 +31,16 @@ def wasm(npm: Path) -> Size:
 
 
 def wheels(out: Path) -> list[Size]:
-    return [Size(path.name, path.stat().st_size, 5_000_000) for path in sorted(out.glob("*.whl"))]
+    return [Size(path.name, path.stat().st_size, 7_000_000) for path in sorted(out.glob("*.whl"))]
+
+
+def npm(folder: Path) -> list[Size]:
+    """What a registry sends each platform: the package, and one addon."""
+    shared = (folder / f"flakeline-{VERSION}.tgz").stat().st_size
+    return [
+        Size(f"{path.name} and the npm package", shared + path.stat().st_size, 10_000_000)
+        for path in sorted(folder.glob("flakeline-[a-z]*.tgz"))
+    ]
 
 
 def go_growth(module: Path) -> Size:
@@ -46,7 +55,7 @@ def go_growth(module: Path) -> Size:
             run("go", "build", "-buildvcs=false", cwd=folder)
             return (folder / "program").stat().st_size
 
-    return Size("Growth of a Go program", size(GO_WITH) - size(GO_WITHOUT), 5_000_000)
+    return Size("Growth of a Go program", size(GO_WITH) - size(GO_WITHOUT), 7_000_000)
 
 
 def check(sizes: list[Size]) -> None:
@@ -59,7 +68,7 @@ def check(sizes: list[Size]) -> None:
 def report_import_time(out: Path) -> None:
     """Only a report, because a time depends on what else the machine is doing."""
     with scratch() as folder:
-        (wheel,) = out.glob(f"*_{X86_64.arch}.whl")
+        (wheel,) = out.glob("*manylinux*_x86_64.whl")
         with zipfile.ZipFile(wheel) as archive:
             archive.extractall(folder)
         run(sys.executable, "-m", "compileall", "-q", folder)

@@ -1,75 +1,126 @@
-"""Installs the cross compilers and the emulator, and points cargo at them."""
+"""Installs the cross compilers, and points cargo at them.
+
+gcc builds for glibc and Windows, and Zig's C compiler for musl and macOS. Zig would do for glibc
+too, but its unwinder cannot work with the one that glibc uses to end a Python thread.
+"""
 
 import os
-import shutil
 import sys
 from pathlib import Path
 
-from .project import PLATFORMS, ROOT, TARGET, Platform, run
+from . import apple
+from .platforms import OLDEST_GLIBC, OLDEST_MACOS, PLATFORMS, Platform
+from .project import ROOT, TARGET, run
+
+RUST = "1.94.0"
+GLIBC = ".".join(map(str, OLDEST_GLIBC))
+CONDA_PACKAGES = [
+    f"rust={RUST}",
+    f"rust-src={RUST}",
+    f"rust-std-aarch64-unknown-linux-gnu={RUST}",
+    f"rust-std-aarch64-apple-darwin={RUST}",
+    f"rust-std-x86_64-apple-darwin={RUST}",
+    "gcc_impl_linux-64=14",
+    "gcc_impl_linux-aarch64=14",
+    "gcc_impl_win-64=14",
+    f"sysroot_linux-64={GLIBC}",
+    f"sysroot_linux-aarch64={GLIBC}",
+    "actionlint=1.7",
+]
+ZIG_PACKAGE = "ziglang==0.15.2"
 
 PREFIX = ROOT / ".tools/dist"
+ZIG = ROOT / ".tools/zig/ziglang/zig"
+LLVM = PREFIX / "lib/rustlib/x86_64-unknown-linux-gnu/bin"
 CROSS_TARGET = TARGET / "cross"
+GENERATED = CROSS_TARGET / "toolchain"
+LINK = Path(__file__).with_name("link.sh")
 
 
 def install() -> None:
-    """Creates .tools/dist, unless it already matches environment.yml."""
-    wanted = Path(__file__).with_name("environment.yml")
-    installed = PREFIX / wanted.name
-    if installed.exists() and installed.read_text() == wanted.read_text():
-        return
-    conda = shutil.which("micromamba") or shutil.which("mamba") or shutil.which("conda")
-    if not conda:
-        sys.exit("A release needs micromamba, mamba or conda on PATH, to install cross compilers.")
-    print("Installing the tools of scripts/dist/environment.yml into .tools/dist", file=sys.stderr)
-    shutil.rmtree(PREFIX, ignore_errors=True)
-    run(conda, "env", "create", "--yes", "--quiet", "--prefix", PREFIX, "--file", wanted)
+    if (os.uname().sysname, os.uname().machine) != ("Linux", "x86_64"):
+        sys.exit("A release is built on Linux x86-64.")
+    run(sys.executable, ROOT / "scripts/tools.py", PREFIX.name, *CONDA_PACKAGES)
+    run("uv", "pip", "install", "--quiet", "--target", ZIG.parents[1], ZIG_PACKAGE)
     # These would write the path of .tools/dist into each binary, as a place to load code from.
-    for specs in PREFIX.glob("lib/gcc/*/*/specs"):
+    for specs in PREFIX.glob("lib/gcc/*-linux-gnu/*/specs"):
         specs.unlink()
-    shutil.copy(wanted, installed)
+
+    apple.write_stubs(GENERATED / "macos", ZIG.parent / "lib/libc/darwin/libSystem.tbd")
+    # napi's build script insists on these for Windows, though the addon looks Node up at run time.
+    (GENERATED / "libnode.dll").touch()
+    (GENERATED / "libnode.a").write_text("!<arch>\n")
+    for platform in PLATFORMS:
+        if platform.system == "macos":
+            # The target comes last, to override the spelling that build scripts pass.
+            write_script(
+                compiler(platform), f'"{ZIG}" cc "$@" -target {platform.arch}-macos.{OLDEST_MACOS}'
+            )
+            real = f'"{LLVM}/rust-lld" -flavor darwin -syslibroot "{GENERATED}/macos"'
+        else:
+            if platform.system == "musl":
+                write_script(
+                    compiler(platform), f'"{ZIG}" cc "$@" -target {platform.arch}-linux-musl'
+                )
+            real = f'"{compiler(platform)}"'
+        write_script(linker(platform), f'"{LINK}" {platform.system} {real} "$@"')
 
 
-def tool(platform: Platform, name: str) -> str:
-    """The path of gcc or of one of the binutils."""
-    return str(PREFIX / f"bin/{platform.arch}-conda-linux-gnu-{name}")
+def write_script(path: Path, command: str) -> None:
+    path.write_text(f"#!/bin/sh\nexec {command}\n")
+    path.chmod(0o755)
+
+
+def binutils(platform: Platform) -> str:
+    """What comes before `ld` or `gcc` in the path of a GNU tool."""
+    system = "w64-mingw32" if platform.system == "windows" else "conda-linux-gnu"
+    return f"{PREFIX}/bin/{platform.arch}-{system}-"
+
+
+def compiler(platform: Platform) -> Path:
+    if platform.system in ("glibc", "windows"):
+        return Path(f"{binutils(platform)}gcc")
+    return GENERATED / f"{platform.triple}-cc"
+
+
+def linker(platform: Platform) -> Path:
+    """rustc tells from the end of its name which options a linker takes."""
+    return GENERATED / f"{platform.triple}-{'ld' if platform.system == 'macos' else 'gcc'}"
 
 
 def cargo_variable(platform: Platform, setting: str) -> str:
     return f"CARGO_TARGET_{platform.triple}_{setting}".upper().replace("-", "_")
 
 
-def cargo_environment() -> dict[str, str]:
-    """The same for every platform, so that they share the compiled macros and build scripts."""
+def cargo_options(platform: Platform) -> list[str]:
+    # conda-forge has no compiled standard library for these.
+    from_source = ["-Zbuild-std"] if platform.system in ("musl", "windows") else []
+    return [f"--target={platform.triple}", *from_source]
+
+
+def cargo_environment(platform: Platform) -> dict[str, str]:
+    """What build scripts see is alike for every platform, so that they are compiled once."""
     cargo_home = os.environ.get("CARGO_HOME", Path.home() / ".cargo")
-    environment = {
+    # Panic messages name source files, and should not name the builder's folders.
+    flags = [f"--remap-path-prefix={cargo_home}=cargo", f"--remap-path-prefix={PREFIX}=rust"]
+    if platform.system == "musl":
+        flags += ["-Ctarget-feature=-crt-static", "-Clink-self-contained=no"]
+    if platform.system == "macos":
+        # The linker strips instead. rustc's way misaligns a table, and macOS 27 refuses the file.
+        flags += ["-Cstrip=none"]
+    return {
         "PATH": f"{PREFIX / 'bin'}{os.pathsep}{os.environ['PATH']}",
         "CARGO_TARGET_DIR": str(CROSS_TARGET),
-        # Panic messages name source files, and should not name the builder's home.
-        "CARGO_ENCODED_RUSTFLAGS": f"--remap-path-prefix={cargo_home}=cargo",
+        "CARGO_ENCODED_RUSTFLAGS": "\x1f".join(flags),
+        **{cargo_variable(each, "linker"): str(linker(each)) for each in PLATFORMS},
+        **{f"CC_{each.triple}": str(compiler(each)) for each in PLATFORMS},
+        **{f"AR_{each.triple}": str(LLVM / "llvm-ar") for each in PLATFORMS},
+        # Allows -Zbuild-std on a stable compiler.
+        "RUSTC_BOOTSTRAP": "1",
+        "MACOSX_DEPLOYMENT_TARGET": OLDEST_MACOS,
+        "SDKROOT": str(GENERATED / "macos"),
+        "LIBNODE_PATH": str(GENERATED),
         # An abi3 extension needs no interpreter to build, and must not link libpython.
         "PYO3_NO_PYTHON": "1",
         "PYO3_BUILD_EXTENSION_MODULE": "1",
-    }
-    for platform in PLATFORMS:
-        environment[cargo_variable(platform, "linker")] = tool(platform, "gcc")
-        environment[f"CC_{platform.triple}"] = tool(platform, "gcc")
-        environment[f"AR_{platform.triple}"] = tool(platform, "ar")
-    return environment
-
-
-def emulator(platform: Platform) -> dict[str, str]:
-    """Makes sure of qemu-user, and returns the environment in which it finds the libraries."""
-    qemu = f"qemu-{platform.arch}"
-    if not shutil.which(qemu) and shutil.which("apt-get") and os.geteuid() == 0:
-        unattended = {"DEBIAN_FRONTEND": "noninteractive"}
-        run("apt-get", "-qq", "update")
-        run("apt-get", "-qq", "install", "--no-install-recommends", "qemu-user", env=unattended)
-    if not shutil.which(qemu):
-        sys.exit(f"Missing from PATH: {qemu}. Install the package qemu-user and run this again.")
-    name = f"{platform.arch}-conda-linux-gnu"
-    (libgcc,) = PREFIX.glob(f"lib/gcc/{name}/*/libgcc_s.so.1")
-    return {
-        "QEMU_LD_PREFIX": str(PREFIX / name / "sysroot"),
-        "QEMU_SET_ENV": f"LD_LIBRARY_PATH={libgcc.parent}",
-        cargo_variable(platform, "runner"): qemu,
     }

@@ -13,7 +13,7 @@ from .project import VERSION
 STATEMENTS = [
     ("*.whl", "*.dist-info/METADATA", r"^Version: (.+)"),
     ("flakeline-[0-9]*.tar.gz", "*/PKG-INFO", r"^Version: (.+)"),
-    ("*.tgz", "package/package.json", r'"version": "(.+)"'),
+    ("**/*.tgz", "package/package.json", r'"version": "(.+)"'),
     ("*.jar", "META-INF/maven/*/flakeline/pom.properties", r"^version=(.+)"),
     ("flakeline-c-*", "*/flakeline.pc", r"^Version: (.+)"),
     ("crates/*", "*/Cargo.toml", r'^version = "(.+)"'),

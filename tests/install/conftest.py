@@ -1,34 +1,54 @@
 """The packages as a user gets them: installed from FLAKELINE_DIST or a git URL."""
 
+import importlib
 import os
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
 import pytest
 from consumer import ROOT, Consumer
 
+sys.path += [str(ROOT / folder) for folder in ("scripts", "tests/harness", "tests/docs")]
+
 
 def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="leave out the tests marked slow")
+    parser.addoption("--machines", default="this", help="names in machines.py, split by commas")
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "slow: compiles much, or installs more tools")
+    config.addinivalue_line("markers", "on(*machines): the only machines that can run the test")
+
+
+def pytest_generate_tests(metafunc):
+    if "machine" in metafunc.fixturenames:
+        names = metafunc.config.getoption("machines").split(",")
+        metafunc.parametrize("machine", names, indirect=True, scope="session")
 
 
 def pytest_collection_modifyitems(config, items):
-    if config.getoption("quick"):
-        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("slow")])
-        items[:] = [i for i in items if not i.get_closest_marker("slow")]
+    def left_out(item):
+        if config.getoption("quick") and item.get_closest_marker("slow"):
+            return True
+        on = item.get_closest_marker("on")
+        return on and item.callspec.params["machine"] not in on.args
+
+    config.hook.pytest_deselected(items=[item for item in items if left_out(item)])
+    items[:] = [item for item in items if not left_out(item)]
 
 
 @pytest.fixture
 def user():
     with tempfile.TemporaryDirectory(prefix="consumer-") as folder:
-        consumer = Consumer(Path(folder))
-        consumer.env["DIST"] = str(Path(os.environ.get("FLAKELINE_DIST", ROOT / "dist")).resolve())
-        yield consumer
+        yield Consumer(Path(folder))
+
+
+@pytest.fixture(scope="session")
+def machine(request):
+    return getattr(importlib.import_module("machines"), request.param)()
 
 
 @pytest.fixture

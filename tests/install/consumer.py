@@ -1,11 +1,13 @@
 """A user's project: an empty folder outside the checkout, and a shell in it."""
 
 import os
+import platform
 import shutil
 import signal
 import socket
 import subprocess
 import sys
+import tarfile
 import time
 import tomllib
 from contextlib import contextmanager, suppress
@@ -14,6 +16,7 @@ from pathlib import Path
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
 VERSION = tomllib.loads((ROOT / "Cargo.toml").read_text())["workspace"]["package"]["version"]
+DIST = Path(os.environ.get("FLAKELINE_DIST", ROOT / "dist")).resolve()
 
 # Discord's documented ID 175928847299117063 and its time. Every program decodes it.
 PUBLISHED_ID = 175928847299117063
@@ -35,15 +38,23 @@ class Consumer:
         self.env |= {
             "PATH": os.pathsep.join(path),
             "XDG_STATE_HOME": str(folder / "state"),
+            "LOCALAPPDATA": str(folder / "state"),
             "CHECKOUT": str(ROOT),
+            "DIST": str(DIST),
             "V": VERSION,
-            "ARCH": os.uname().machine,
+            "ARCH": platform.machine(),
         }
 
     def add(self, *fixtures):
         """Copies these folders of fixtures/ in, each over the one before."""
         for name in fixtures:
             shutil.copytree(HERE / "fixtures" / name, self.folder, dirs_exist_ok=True)
+
+    def unpack(self, name):
+        """Unpacks a tarball of dist/, and returns the folder that it holds."""
+        with tarfile.open(DIST / name) as tarball:
+            tarball.extractall(self.folder, filter="data")
+            return self.folder / tarball.getnames()[0].split("/")[0]
 
     def prefer(self, folder):
         self.env["PATH"] = f"{folder}{os.pathsep}{self.env['PATH']}"
@@ -57,22 +68,24 @@ class Consumer:
                 (folder / program).symlink_to(found)
         self.env["PATH"] = str(folder)
 
-    def attempt(self, command):
+    def attempt(self, command, given=""):
+        """Runs a line of shell, or a list of arguments with no shell, on the input `given`."""
         return subprocess.run(
             command,
-            shell=True,
+            shell=isinstance(command, str),
             cwd=self.folder,
             env=self.env,
-            stdin=subprocess.DEVNULL,
+            input=given,
             capture_output=True,
-            text=True,
+            encoding="utf-8",
+            errors="replace",
             timeout=3600,
             check=False,
         )
 
-    def run(self, command):
-        """The standard output of a shell command that must succeed."""
-        done = self.attempt(command)
+    def run(self, command, given=""):
+        """The standard output of a command that must succeed."""
+        done = self.attempt(command, given)
         assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
         return done.stdout.strip()
 
@@ -110,10 +123,10 @@ class Consumer:
         assert self.began_ms <= unix_ms <= time.time() * 1000
         assert list(self.folder.glob("state/flakeline/pools/*/7.state"))
 
-    def assert_command_works(self, flakeline):
-        decoded = self.run(f"{flakeline} decode --layout discord {PUBLISHED_ID} --format csv")
-        row = dict(zip(*(line.split(",") for line in decoded.splitlines()), strict=True))
-        new_id = self.run(f"{flakeline} new --layout twitter --slot 7")
+    def assert_command_works(self, *flakeline):
+        decode = [*flakeline, "decode", "--layout=discord", str(PUBLISHED_ID), "--format=csv"]
+        row = dict(zip(*(line.split(",") for line in self.run(decode).splitlines()), strict=True))
+        new_id = self.run([*flakeline, "new", "--layout=twitter", "--slot=7"])
         self.assert_works(f"{row['timestamp']} {new_id}")
 
 

@@ -94,7 +94,7 @@ def next_app(user, *fixtures):
 @pytest.mark.slow
 def test_next_decodes_on_the_server_the_client_and_the_edge(user):
     with next_app(user, "next", "next-edge") as url:
-        assert visit(url) == {"outputs": [ANSWER, ANSWER], "errors": []}
+        assert visit(url) == {"outputs": [f"{ANSWER} serverExternalPackages", ANSWER], "errors": []}
         assert visit(f"{url}edge") == WORKS
 
 

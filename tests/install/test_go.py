@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 MODULE = "github.com/flakeline/flakeline/packages/go"
@@ -40,6 +42,17 @@ def test_vendored_module_keeps_its_archive(user):
     go_get(user)
     user.run("go mod vendor && go clean -modcache")
     user.assert_works(user.run("go run -mod=vendor ."))
+
+
+@pytest.mark.slow
+def test_static_program_needs_no_other_file(user):
+    """As in a `scratch` image: a root folder with nothing else in it, and no environment."""
+    go_get(user)
+    user.run("go build -ldflags '-linkmode external -extldflags -static' -o image/app .")
+    (user.folder / "state").symlink_to("image/state")
+    user.env = {"XDG_STATE_HOME": "/state"}
+    chroot = [shutil.which("unshare"), "--map-root-user", "--root=image"]
+    user.assert_works(user.run([*chroot, "/app"]))
 
 
 def test_build_without_cgo_says_what_to_do(user):

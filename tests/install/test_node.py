@@ -1,15 +1,16 @@
 import json
+import re
 
 import npm
 import pytest
 from consumer import PUBLISHED_TIME
-from tools import environment
+from tools import conda
 
 
 @pytest.fixture(params=["22", pytest.param("20", marks=pytest.mark.slow)])
 def node(request, user):
     if request.param == "20":
-        user.prefer(environment("oldest"))
+        user.prefer(conda("node-20", "nodejs=20") / "bin")
     assert user.run("node --version").startswith(f"v{request.param}.")
     user.keep_on_path("node", "npm", "npx", "git", "sh", "basename", "sed", "uname")
 
@@ -29,6 +30,20 @@ def test_without_the_addon_only_generators_are_refused(user, node):
         done = user.attempt(f"node {program}")
         assert (done.returncode, done.stdout.strip()) == (1, PUBLISHED_TIME)
         assert "code: 'unsupported_platform'" in done.stderr
+        assert "none is installed for linux-" in done.stderr
+
+
+@pytest.mark.parametrize("format", ["cjs", "esm"])
+def test_a_server_bundle_that_lost_the_addon_names_the_setting(user, format):
+    npm.install(user, "node", "esbuild")
+    bundle = f"out/app.{'mjs' if format == 'esm' else 'cjs'}"
+    esbuild = f"npx --no -- esbuild app.mjs --bundle --platform=node --format={format}"
+    user.run(f"{esbuild} --outfile={bundle}")
+    done = user.attempt(f"node {bundle}")
+    assert (done.returncode, done.stdout.strip()) == (1, PUBLISHED_TIME)
+    assert re.search("^FlakelineError: .*bundled.*--external:flakeline", done.stderr, re.MULTILINE)
+    user.run(f"{esbuild} --outfile={bundle} --external:flakeline")
+    user.assert_works(user.run(f"node {bundle}"))
 
 
 @pytest.mark.slow

@@ -1,12 +1,13 @@
 import sys
 
 import pytest
-from tools import environment
+from tools import conda
 
 WHEEL = '--no-index --only-binary :all: --find-links "$DIST" flakeline'
 SDIST = '"$DIST/flakeline-$V.tar.gz"'
 GIT_URL = '"git+file://$CHECKOUT"'
-CLAIMED = {"oldest": "3.11", "newest": "3.15"}
+# The oldest and the newest that the package claims.
+CLAIMED = ["3.11", "3.15"]
 
 
 def assert_installs(user, python, source):
@@ -21,8 +22,8 @@ def assert_installs(user, python, source):
 
 @pytest.fixture(params=CLAIMED)
 def python(request, user):
-    python = environment(request.param) / "python"
-    assert user.run(f"'{python}' --version").startswith(f"Python {CLAIMED[request.param]}.")
+    python = conda(f"python-{request.param}", f"python={request.param}", "pip") / "bin/python"
+    assert user.run(f"'{python}' --version").startswith(f"Python {request.param}.")
     return python
 
 

@@ -1,21 +1,42 @@
-"""Tools beyond those of the root environment.yml, installed into .tools/ when a test asks."""
+"""Programs that only some tests need, installed when one asks."""
 
-import shutil
+import os
 import subprocess
+import sys
 
-from consumer import HERE, ROOT
+from consumer import ROOT
 
 
-def environment(name):
-    """The bin folder of environments/NAME.yml."""
-    wanted = HERE / f"environments/{name}.yml"
-    prefix = ROOT / f".tools/install-{name}"
-    installed = prefix / wanted.name
-    if not installed.exists() or installed.read_text() != wanted.read_text():
-        conda = shutil.which("micromamba") or shutil.which("mamba") or shutil.which("conda")
-        assert conda, f"installing {wanted} needs micromamba, mamba or conda on PATH"
-        shutil.rmtree(prefix, ignore_errors=True)
-        create = [conda, "env", "create", "--yes", "--quiet", "--prefix", prefix, "--file", wanted]
-        subprocess.run(create, check=True)
-        shutil.copy(wanted, installed)
-    return prefix / "bin"
+def conda(name, *specs, **variables):
+    """Returns .tools/NAME, which then holds these conda-forge packages."""
+    command = [sys.executable, ROOT / "scripts/tools.py", name, *specs]
+    subprocess.run(command, env=os.environ | variables, check=True)
+    return ROOT / ".tools" / name
+
+
+def debian(*packages):
+    """Installs those that are missing, as root or through a sudo that needs no password."""
+    if subprocess.run(["dpkg", "--status", *packages], capture_output=True, check=False).returncode:
+        sudo = ["sudo", "-n"] if os.geteuid() else []
+        apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+        subprocess.run([*apt, "update"], check=True)
+        subprocess.run([*apt, "install", "--no-install-recommends", *packages], check=True)
+
+
+def debian_arm64():
+    """Returns a folder with Debian 13's Python, Node, Java and musl for arm64 unpacked in it."""
+    root = ROOT / ".tools/arm64"
+    if not (root / ".installed").exists():
+        debian("mmdebstrap", "debian-archive-keyring")
+        subprocess.run(["rm", "-rf", root], check=True)
+        options = ["--quiet", "--variant=extract", "--mode=chrootless", "--arch=arm64"]
+        packages = "--include=python3-pip,nodejs,default-jre-headless,musl"
+        subprocess.run(["mmdebstrap", *options, packages, "trixie", root], check=True)
+        # qemu would follow an absolute link out of the folder.
+        for link in [path for path in root.rglob("*") if path.is_symlink()]:
+            if (target := link.readlink()).is_absolute():
+                link.unlink()
+                link.symlink_to(root / target.relative_to("/"))
+        (root / "lib").symlink_to("usr/lib")
+        (root / ".installed").touch()
+    return root

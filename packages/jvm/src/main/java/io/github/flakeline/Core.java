@@ -1,13 +1,20 @@
 package io.github.flakeline;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.sun.jna.Platform;
 import io.github.flakeline.internal.GlueKt;
 import io.github.flakeline.internal.InternalException;
 import io.github.flakeline.internal.Refusal;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.concurrent.CancellationException;
 
 /** The way into the native library: it loads it, and turns its failures into exceptions. */
 final class Core {
+  private static final String LIBRARY = isMusl() ? "flakeline_jvm_musl" : "flakeline_jvm";
+
   /** Kept, so that every call says why, and not only the first. */
   private static final Throwable LOAD_FAILURE = load();
 
@@ -18,8 +25,21 @@ final class Core {
     T run() throws Refusal, InternalException;
   }
 
+  /** JNA chooses a library by system and processor, and does not tell Alpine from other Linux. */
+  private static boolean isMusl() {
+    try {
+      return Platform.isLinux()
+          && Files.readString(Path.of("/proc/self/maps"), ISO_8859_1).contains("/ld-musl-");
+    } catch (IOException noProc) {
+      return false;
+    }
+  }
+
   private static Throwable load() {
     try {
+      if (LIBRARY.endsWith("_musl")) {
+        System.getProperties().putIfAbsent("uniffi.component.glue.libraryOverride", LIBRARY);
+      }
       GlueKt.uniffiEnsureInitialized();
       Native.bind();
       return null;
@@ -69,7 +89,7 @@ final class Core {
   }
 
   private static UnsatisfiedLinkError notLoaded() {
-    String resource = Platform.RESOURCE_PREFIX + "/" + System.mapLibraryName("flakeline_jvm");
+    String resource = Platform.RESOURCE_PREFIX + "/" + System.mapLibraryName(LIBRARY);
     String reason =
         Core.class.getResource("/" + resource) == null
             ? "this jar has no " + resource + "; use a jar built for this platform"

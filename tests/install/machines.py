@@ -1,0 +1,107 @@
+"""Where a package's programs run: on this machine, or on one that Linux x86-64 can imitate."""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import sysconfig
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from consumer import DIST, HERE, ROOT
+from dist import toolchain
+from dist.platforms import Platform
+from tools import conda, debian, debian_arm64
+
+
+@dataclass
+class Machine:
+    platform: Platform
+    cc: str
+    # The paths of its `python`, `node` and `java`.
+    programs: dict = field(default_factory=dict)
+    # What goes before one of its programs on a command line.
+    emulator: tuple = ()
+    env: dict = field(default_factory=dict)
+    # Its folder for users' state, if the environment cannot move that.
+    state: Path | None = None
+
+    def prepare(self, user):
+        user.env |= self.env
+        if self.state:
+            shutil.rmtree(self.state / "flakeline", ignore_errors=True)
+            (user.folder / "state").symlink_to(self.state)
+        return user
+
+    def command(self, program, *arguments):
+        return [*self.emulator, self.programs.get(program, program), *arguments]
+
+    def install_wheel(self, user):
+        """Has the machine's own pip choose a wheel. Returns the command that runs Python."""
+        source = ["--no-index", "--only-binary=:all:", "--find-links", self.file_url(DIST)]
+        user.run(self.command("python", "-m", "pip", "install", "--target=.", *source, "flakeline"))
+        return self.command("python")
+
+    def file_url(self, path):
+        is_wine = self.emulator[:1] == ("wine",)
+        return path.as_uri().replace("file://", "file:///Z:") if is_wine else path.as_uri()
+
+
+def this():
+    arch = "aarch64" if platform.machine().lower() in ("arm64", "aarch64") else "x86_64"
+    linux = "musl" if "musl" in (sysconfig.get_config_var("HOST_GNU_TYPE") or "") else "glibc"
+    system = {"darwin": "macos", "win32": "windows"}.get(sys.platform, linux)
+    programs = {"python": sys.executable, **{name: shutil.which(name) for name in ("node", "java")}}
+    return Machine(Platform(arch, system), "gcc" if system == "windows" else "cc", programs)
+
+
+def imitated(arch, system, **parts):
+    toolchain.install()
+    return Machine(Platform(arch, system), str(toolchain.compiler(Platform(arch, system))), **parts)
+
+
+def musl():
+    debian("musl")
+    return imitated("x86_64", "musl")
+
+
+def qemu():
+    debian("qemu-user")
+    # The variable keeps the C tests from forking, which qemu-user cannot do beside threads.
+    env = {"QEMU_LD_PREFIX": str(debian_arm64()), "FLAKELINE_TEST_EMULATED": "1"}
+    return {"emulator": ("qemu-aarch64",), "env": env}
+
+
+def arm64():
+    usr = debian_arm64() / "usr"
+    java = usr / "lib/jvm/default-java/bin/java"
+    programs = {"python": usr / "bin/python3", "node": usr / "bin/node", "java": java}
+    return imitated("aarch64", "glibc", programs=programs, **qemu())
+
+
+def arm64_musl():
+    return imitated("aarch64", "musl", **qemu())
+
+
+def wine():
+    debian("wine", "wine64")
+    root = conda("windows", "python=3.12", "pip", "nodejs=22", "openjdk=17", CONDA_SUBDIR="win-64")
+    prefix = ROOT / ".tools/wine"
+    java = root / "Library/lib/jvm/bin/java.exe"
+    programs = {"python": root / "python.exe", "node": root / "node.exe", "java": java}
+    env = {
+        "WINEPREFIX": str(prefix),
+        "WINEDEBUG": "-all",
+        "WINEPATH": f"Z:{root};Z:{root}/Library/bin",
+    }
+    machine = imitated("x86_64", "windows", programs=programs, emulator=("wine",), env=env)
+    # Windows 10 has this library, and Wine 8 does not.
+    random = prefix / "drive_c/windows/system32/bcryptprimitives.dll"
+    if not random.exists():
+        subprocess.run(["wine", "winecfg", "-v", "win10"], env=os.environ | env, check=True)
+    if not random.exists():
+        source = HERE / "fixtures/wine/bcryptprimitives.c"
+        subprocess.run([machine.cc, "-shared", source, "-ladvapi32", "-o", random], check=True)
+    (machine.state,) = prefix.glob("drive_c/users/*/AppData/Local")
+    return machine
