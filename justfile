@@ -18,6 +18,11 @@ loose := "tests/no_std tests/fuzz tests/bench/rust"
 # Small programs over large libraries, which the build has compiled and `cargo clippy` would check again.
 generators := "flakeline-cbindgen flakeline-public-api flakeline-uniffi-bindgen flakeline-wasm-bindgen"
 
+# With `c::lint` and `generators-lint`, these are all of `lint`.
+linters := "style clippy loose-lint types python::lint js::lint go::lint jvm::lint kafka::lint adapters::lint"
+
+just := quote(just_executable())
+
 servers := "postgres redis mysql etcd"
 
 export TESTED := "-p flakeline-core -p flakeline -p flakeline-files -p flakeline-cli -p flakeline-docs"
@@ -26,16 +31,46 @@ export TESTED := "-p flakeline-core -p flakeline -p flakeline-files -p flakeline
 default:
     @just --list --list-submodules
 
-# Decode published IDs in every language, and pass a timestamp and a vector clock between them
-demo: build js::chromium
+# Decode and generate IDs in every language, and pass a timestamp and a vector clock between them
+demo: (need "rust") build-venv
+    @echo "Building each language's package. The first time, this takes a few minutes."
+    @FLAKELINE_DEMO_BUILD=1 CARGO_PROFILE_RELEASE_OPT_LEVEL=0 {{ just }} packages
     @python tests/harness/demo.py
 
 # Serve the inspector page on loopback, and print its address
 inspector port="0": inspector-build
     @node packages/inspector/scripts/serve.mjs {{ port }}
 
+# The inner loop: Rust's tests, and the checks that need no package built
+check: (need "rust") venv js::node-modules style clippy cargo-test
+
 # Everything that CI runs
-test: build js::chromium firefox lint rust-test python::test js::test c::test go::test jvm::test inspector-test api docs sql stores fleet claims-fleet kafka::test adapters::test install::quick data differential golden
+test: (need "rust") build-venv test-set-up test-packages test-stores
+
+[parallel]
+[private]
+test-set-up: packages inspector-build venv firefox (need servers)
+
+# Suites have deadlines, so they run one at a time. Work that has none takes the CPU time that they
+# leave. The first half compiles in target/debug, so no suite there may wait for cargo's lock on it.
+[parallel]
+[private]
+test-packages: package-suites (when-idle "cargo-test-build generators-lint c::lint api")
+
+[parallel]
+[private]
+test-stores: store-suites (when-idle linters)
+
+[private]
+package-suites: golden python::test js::test c::test go::test jvm::test inspector-test docs sql kafka::test adapters::test install::quick data differential
+
+[private]
+store-suites: rust-test stores fleet claims-fleet
+
+# A recipe that takes arguments, such as `api`, must come last.
+[private]
+when-idle recipes:
+    nice -n 19 {{ just }} --no-deps {{ recipes }}
 
 # Build every package
 build: venv packages
@@ -46,25 +81,59 @@ build: venv packages
 packages: go::build python::build js::build jvm::build
 
 # Formatters in check mode, linters, type checkers, and generated files' freshness
-lint: build inspector-wasm kafka::lint adapters::lint python::lint js::lint c::lint go::lint jvm::lint
+lint:
+    {{ just }} build inspector-wasm generators-lint c::lint {{ linters }}
+
+[private]
+style:
     python -m scripts.generate --check
     cargo fmt --all --check
-    cargo clippy --quiet --workspace --all-targets $(printf -- '--exclude %s ' {{ generators }}) -- -D warnings
-    for crate in {{ generators }}; do RUSTC_WORKSPACE_WRAPPER=clippy-driver cargo rustc --quiet -p $crate -- -D warnings || exit 1; done
-    for crate in {{ loose }}; do (cd $crate && cargo fmt --check && cargo clippy --quiet --target-dir "{{ root }}/target" -- -D warnings) || exit 1; done
     ruff format --check
     ruff check
+    node_modules/.bin/biome ci --error-on-warnings
+
+[private]
+types:
     node_modules/.bin/tsc --project packages/inspector
     mypy scripts examples/spark
+
+# In a folder of its own, so that it can run beside the tests.
+[private]
+clippy: (need "rust")
+    cargo clippy --quiet --target-dir target/lint --workspace --all-targets $(printf -- '--exclude %s ' {{ generators }}) -- -D warnings
+
+[private]
+loose-lint:
+    for crate in {{ loose }}; do (cd $crate && cargo fmt --check && cargo clippy --quiet --no-default-features --target-dir "{{ root }}/target/lint" -- -D warnings) || exit 1; done
+
+[private]
+generators-lint:
+    for crate in {{ generators }}; do RUSTC_WORKSPACE_WRAPPER=clippy-driver cargo rustc --quiet -p $crate -- -D warnings || exit 1; done
+
+# Build each language's reference from its doc comments, into target/reference
+reference: rust-reference python::reference js::reference go::reference c::reference jvm::reference
+    @echo "Each language's reference is in target/reference"
+
+[private]
+rust-reference: (need "rust") (reference-folder "rust")
+    RUSTDOCFLAGS="-D warnings" cargo doc --quiet --no-deps -p flakeline -p flakeline-core -p flakeline-files --features serde,chrono --target-dir target/lint
+    cp -R target/lint/doc/. target/reference/rust
 
 # Rewrite each language's error codes, enums, options and stats, and the C header
 generate: venv && c::header
     python -m scripts.generate
 
 # Rust's tests, and the link of the core into a program with no std and no allocator
-rust-test: (need "rust")
-    cargo test --quiet $TESTED
+rust-test: cargo-test
     cargo run --quiet --release --manifest-path tests/no_std/Cargo.toml --target-dir target/no_std
+
+[private]
+cargo-test: (need "rust")
+    cargo test --quiet $TESTED
+
+[private]
+cargo-test-build:
+    cargo test --quiet $TESTED --no-run
 
 # The golden cases, in the runtimes named or all (after build)
 golden *runtimes:
@@ -134,8 +203,12 @@ fleet *arguments: (need servers)
 claims-fleet *arguments: (need servers)
     python tests/fleet/claims.py {{ arguments }}
 
+# The fleets on MySQL, MariaDB and an etcd cluster, and 30 losses of etcd's leader (after build)
+faults: (fleet "--servers Mysql Mariadb EtcdCluster") (claims-fleet "--servers Mysql Mariadb")
+    FLAKELINE_LEADER_LOSSES=30 pytest --quiet -s tests/stores/test_etcd.py -k leader
+
 # A million simulated schedules, and 200 million IDs and a million claims from the fleet
-soak: build (fleet "--ids 200000000 --pause-ms 0") (claims-fleet "--keys 1000000")
+soak: build faults (fleet "--ids 200000000 --pause-ms 0") (claims-fleet "--keys 1000000")
     FLAKELINE_SCHEDULES=1000000 cargo test --quiet --release -p flakeline-core --test generate --test claim no_schedule -- --nocapture
 
 # The fleet again, with processes of the last release among the new ones, as in a rolling upgrade
@@ -153,7 +226,7 @@ fuzz seconds="180": (need "rust python")
 
 # Measure every language against its peers, and print the table; --write puts it in docs/speed.md
 bench *arguments: (need servers) build
-    bash -o pipefail -c '{{ quote(just_executable()) }} races | tee target/bench.txt'
+    bash -o pipefail -c "{{ just }} races | tee target/bench.txt"
     python tests/bench/report.py target/bench.txt {{ arguments }}
 
 [private]

@@ -9,6 +9,13 @@ export PATH := shell('root=$1; for name in $2; do printf %s "$root/.tools/$name/
 export CGO_ENABLED := "1"
 export CC := env("CC", "cc")
 
+# `./dev demo` sets this, to compile only what it shows: no optimisation, and no network store.
+demo_build := env("FLAKELINE_DEMO_BUILD", "")
+features := if demo_build == "" { "" } else { "--no-default-features" }
+
+# Maven's runs are too short for the optimising compiler to repay its cost.
+export MAVEN_OPTS := "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+
 # For Maven. The pinned JDK brings its own certificates, which lack those that the system has added.
 cacerts := "/etc/ssl/certs/java/cacerts"
 trust := if path_exists(cacerts) == "true" { "-Djavax.net.ssl.trustStore=" + cacerts } else { "" }
@@ -18,11 +25,15 @@ trust := if path_exists(cacerts) == "true" { "-Djavax.net.ssl.trustStore=" + cac
 need names:
     @for name in {{ names }}; do "${TOOLS_PYTHON:-python3}" "{{ root }}/scripts/tools.py" $name || exit; done
 
+[private]
+reference-folder language:
+    @rm -rf "{{ root }}/target/reference/{{ language }}" && mkdir -p "{{ root }}/target/reference/{{ language }}"
+
 # The command, Rust's golden runner, and the libraries for C, Node and the JVM.
 # Built apart, each would compile the shared crates again with other features.
 [private]
 native: (need "rust")
-    cd "{{ root }}" && cargo build --quiet --release -p flakeline-cli -p golden-runner -p flakeline-c -p flakeline-node -p flakeline-jvm
+    cd "{{ root }}" && cargo build --quiet --release {{ features }} -p flakeline-cli -p golden-runner -p flakeline-c -p flakeline-node -p flakeline-jvm
 
 # The Python environment, with only what builds the wheel.
 [private]
