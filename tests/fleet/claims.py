@@ -20,7 +20,7 @@ sys.path.append(str(Path(__file__).parents[1] / "harness"))
 
 from flakeline import Claims
 from runtimes import JAVA, ROOT
-from servers import Postgres, Redis, wait_until
+from servers import Mariadb, Mysql, Postgres, Redis, wait_until
 
 WORKERS = {
     "python": [sys.executable, "tests/fleet/workers/claims_worker.py"],
@@ -229,13 +229,13 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--keys", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--only", choices=["Postgres", "Redis"])
+    kinds = {kind.__name__: kind for kind in (Postgres, Redis, Mysql, Mariadb)}
+    parser.add_argument("--servers", nargs="+", choices=kinds, default=["Postgres", "Redis"])
     arguments = parser.parse_args()
-    kinds = [kind for kind in (Postgres, Redis) if arguments.only in (None, kind.__name__)]
-    for kind in kinds:
-        with kind() as started, ExitStack() as cleanup:
+    for name in arguments.servers:
+        with kinds[name]() as started, ExitStack() as cleanup:
             fifty_at_once(started.url)
             groups = [start(cleanup, started.url, **dict.fromkeys(WORKERS, 1)) for _ in "ab"]
             silent_holders(groups[1])
             storm(started, *groups, arguments)
-    print(f"claims fleet: {len(kinds)} passed, 0 failed")
+    print(f"claims fleet: {len(arguments.servers)} passed, 0 failed")

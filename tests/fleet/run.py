@@ -2,7 +2,8 @@
 
 Processes are killed, stopped past their lease, and have their clocks stepped back. The server is
 frozen, killed and restarted. A holder is copied. Afterwards every process must be issuing again,
-unaided. On PostgreSQL the processes use two roles, and on Redis half of them use an ACL user.
+unaided. On PostgreSQL and MySQL the processes use two logins, and on Redis half of them use an ACL
+user. On etcd, the server that fails is the leader of three.
 """
 
 import argparse
@@ -24,7 +25,7 @@ import numpy
 sys.path.append(str(Path(__file__).parents[1] / "harness"))
 
 from runtimes import JAVA, ROOT
-from servers import Postgres, Redis, wait_until
+from servers import EtcdCluster, Mariadb, Mysql, Postgres, Redis, wait_until
 
 WORKERS = {
     "python": [sys.executable, "tests/fleet/workers/worker.py"],
@@ -160,6 +161,10 @@ def check(workers, copies):
 def two_urls(server):
     if isinstance(server, Redis):
         return server.url, server.acl_url
+    if isinstance(server, Mysql):
+        return server.url, server.add_user("second")
+    if isinstance(server, EtcdCluster):
+        return server.url, server.url.replace("//app:", "//root:")
     first, second = server.add_role("first"), server.add_role("second")
     command = [ROOT / "target/release/flakeline", "slots", "--layout", "twitter", "--store"]
     subprocess.run([*command, first], capture_output=True, check=True)
@@ -209,9 +214,11 @@ if __name__ == "__main__":
     parser.add_argument("--pause-ms", type=int, default=10, help="between a process's batches")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--released", help="a Python with the released package, which joins in")
+    kinds = {kind.__name__: kind for kind in (Postgres, Redis, Mysql, Mariadb, EtcdCluster)}
+    parser.add_argument("--servers", nargs="+", choices=kinds, default=["Postgres", "Redis"])
     arguments = parser.parse_args()
     subprocess.run([*COPIER, "--no-run"], cwd=ROOT, check=True)
-    for kind in (Postgres, Redis):
-        with kind() as started, tempfile.TemporaryDirectory() as scratch:
+    for name in arguments.servers:
+        with kinds[name]() as started, tempfile.TemporaryDirectory() as scratch:
             run(started, Path(scratch), arguments)
-    print("fleet: 2 passed, 0 failed")
+    print(f"fleet: {len(arguments.servers)} passed, 0 failed")

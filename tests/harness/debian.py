@@ -16,7 +16,9 @@ def unpacked(*packages):
         if os.geteuid() == 0:
             subprocess.run(["apt-get", "-qq", "update"], check=True)
         plan = ["apt-get", "--simulate", "--no-install-recommends", "install", *packages]
-        missing = re.findall(r"^Inst (lib\S*\d) ", subprocess.check_output(plan, text=True), re.MULTILINE)
+        missing = re.findall(
+            r"^Inst (lib\S*\d) ", subprocess.check_output(plan, text=True), re.MULTILINE
+        )
         subprocess.run(["apt-get", "-qq", "download", *packages, *missing], cwd=folder, check=True)
         for package in sorted(folder.glob("*.deb")):
             subprocess.run(["dpkg", "-x", package, folder], check=True)

@@ -1,8 +1,10 @@
 """The stores as a user meets them: through the command, on real servers and real disks."""
 
+import functools
 import os
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -10,7 +12,7 @@ import pytest
 sys.path.append(str(Path(__file__).parents[1] / "harness"))
 
 from runtimes import ROOT
-from servers import PASSWORD, Postgres, Redis
+from servers import PASSWORD, Etcd, Mariadb, Mysql, Postgres, Redis
 
 
 class Command:
@@ -47,15 +49,9 @@ def flakeline(tmp_path_factory):
     return Command(tmp_path_factory.mktemp("home"))
 
 
-@pytest.fixture(scope="session")
-def postgres_server():
-    with Postgres() as server:
-        yield server
-
-
 @pytest.fixture
-def postgres(postgres_server):
-    postgres_server.sql("""
+def postgres(shared):
+    shared(Postgres).sql("""
         SET client_min_messages = warning;
         DO $$ DECLARE name text; BEGIN
             FOR name IN SELECT nspname FROM pg_namespace WHERE nspname !~ '^(pg_|information_)' LOOP
@@ -66,7 +62,7 @@ def postgres(postgres_server):
             END LOOP;
         END $$;
         CREATE SCHEMA public""")
-    return postgres_server
+    return shared(Postgres)
 
 
 @pytest.fixture
@@ -75,6 +71,34 @@ def redis():
         yield server
 
 
-@pytest.fixture(params=["postgres", "redis"])
+@pytest.fixture(scope="session")
+def shared():
+    """Gives the session's one server of a kind."""
+    with ExitStack() as stack:
+        yield functools.cache(lambda kind: stack.enter_context(kind()))
+
+
+def emptied(server):
+    server.sql("DROP DATABASE shop; CREATE DATABASE shop")
+    return server
+
+
+@pytest.fixture
+def mysql(shared):
+    return emptied(shared(Mysql))
+
+
+@pytest.fixture
+def mariadb(shared):
+    return emptied(shared(Mariadb))
+
+
+@pytest.fixture
+def etcd(shared):
+    shared(Etcd).call("del", "--prefix", "/")
+    return shared(Etcd)
+
+
+@pytest.fixture(params=["postgres", "redis", "mysql", "etcd"])
 def server(request):
     return request.getfixturevalue(request.param)

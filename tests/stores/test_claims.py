@@ -9,7 +9,9 @@ from flakeline import Claims, FlakelineError, IdGenerator
 from pgbouncer import PgBouncer
 from proxy import Proxy
 from runtimes import ROOT
-from servers import Postgres, wait_until
+from servers import Mysql, Postgres, Redis, wait_until
+
+with_claims = pytest.mark.parametrize("server", ["postgres", "redis", "mysql"], indirect=True)
 
 
 def failure(call):
@@ -19,18 +21,24 @@ def failure(call):
 
 
 def count_records(server):
-    if isinstance(server, Postgres):
+    if not isinstance(server, Redis):
         return int(server.sql("SELECT count(*) FROM flakeline_claims"))
     return int(server.call("HLEN", "flakeline:claims:c")) - 2
 
 
+@with_claims
 def test_a_lost_reply_gets_the_same_answer_once(server):
-    # PostgreSQL's statements differ in the state that they write, which follows the format.
-    writes = (b"'), 1, 1,", b"'), 1, 2,", b"'), 1, 2,")
-    writes = writes if isinstance(server, Postgres) else (b"absent", b"holder", b"unchanged")
+    writes = {
+        # PostgreSQL's statements differ in the state that they write, which follows the format.
+        Postgres: (b"'), 1, 1,", b"'), 1, 2,", b"'), 1, 2,"),
+        Redis: (b"absent", b"holder", b"unchanged"),
+        # MySQL's one prepared statement is known by the types of its first four values.
+        Mysql: [b"\x08\x00\x08\x00\x08\x80\x08\x80"] * 3,
+    }[type(server)]
+    url = server.url + ("?ssl-mode=DISABLED" if isinstance(server, Mysql) else "")
     with (
         Proxy(server.port) as proxy,
-        Claims.open("c", store=server.url.replace(str(server.port), str(proxy.port))) as claims,
+        Claims.open("c", store=url.replace(str(server.port), str(proxy.port))) as claims,
     ):
         token = claims.issue_token(ttl_ms=60_000)
         proxy.lose_reply_to = writes[0]
@@ -42,6 +50,7 @@ def test_a_lost_reply_gets_the_same_answer_once(server):
         assert (proxy.resets, claim.verdict, claims.begin("k").result) == (3, "first", b"paid")
 
 
+@with_claims
 def test_a_store_that_is_down_gives_an_error_and_a_lock_runs_out(server):
     with Claims.open("c", store=server.url, timeout_ms=300) as claims:
         lock = claims.lock("job", lease_ms=600)
@@ -67,6 +76,7 @@ def test_busy_claims_leave_generators_their_connections(postgres):
         assert {claim.verdict for claim in begun} == {"first"}
 
 
+@with_claims
 def test_expired_records_go_away_under_ordinary_traffic(server):
     with Claims.open("c", store=server.url) as claims:
         for key in range(300):

@@ -30,21 +30,18 @@ def test_a_read_only_or_full_disk(flakeline, tmp_path, mount, code):
         assert found == code and str(tmp_path) in message
 
 
-@pytest.mark.parametrize("scheme", ["postgres", "redis"])
+@pytest.mark.parametrize("scheme", ["postgres", "redis", "mysql", "etcd"])
 def test_a_server_that_is_absent_or_silent(flakeline, scheme):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         for port in (free_port(), silent.getsockname()[1]):
-            url = f"{scheme}://app:{PASSWORD}@127.0.0.1:{port}"
+            url = f"{scheme}://app:{PASSWORD}@127.0.0.1:{port}/0"
             assert flakeline.failure("new --timeout-ms 200", url)[0] == "store_unreachable"
 
 
-def test_a_wrong_or_missing_password(flakeline, postgres, redis):
-    for server in (postgres, redis):
-        for password in (f":not-{PASSWORD}@", "@"):
-            assert (
-                flakeline.failure("new", server.url.replace(f":{PASSWORD}@", password))[0]
-                == "store_denied"
-            )
+def test_a_wrong_or_missing_password(flakeline, server):
+    for password in (f":not-{PASSWORD}@", "@"):
+        url = server.url.replace(f":{PASSWORD}@", password)
+        assert flakeline.failure("new", url)[0] == "store_denied"
 
 
 @pytest.mark.parametrize("isolation", ["read%5C%20committed", "serializable"])
@@ -159,14 +156,17 @@ def test_a_full_redis(flakeline, redis):
     assert flakeline.failure("new", redis.url)[0] == "store_full"
 
 
-@pytest.mark.parametrize("kind", ["files", "redis"])
-def test_a_damaged_slot_stops_no_other(flakeline, redis, tmp_path, kind):
-    url = redis.url if kind == "redis" else tmp_path.as_uri()
+@pytest.mark.parametrize("kind", ["files", "redis", "mysql", "etcd"])
+def test_a_damaged_slot_stops_no_other(flakeline, request, tmp_path, kind):
+    server = kind != "files" and request.getfixturevalue(kind)
+    url = server.url if server else tmp_path.as_uri()
     flakeline.output("new --pool p --slot 0", url)
-    if kind == "redis":
-        redis.call("HSET", "flakeline:pool:p", "0", "12 oops")
-    else:
+    if kind == "files":
         (tmp_path / "pools/p/0.state").write_text("oops")
+    elif kind == "redis":
+        server.call("HSET", "flakeline:pool:p", "0", "12 oops")
+    else:
+        server.put("pools/p/0", "oops")
     assert flakeline.failure("new --pool p --slot 0", url)[0] == "store_corrupt"
     assert int(flakeline.output("new --pool p --slots 0-1", url)) // 4096 % 1024 == 1
     assert len(flakeline.run("slots --pool p --format json", url).stdout.splitlines()) == 2

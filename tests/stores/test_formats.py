@@ -7,12 +7,30 @@ from pathlib import Path
 
 import pytest
 from flakeline import Claims, FlakelineError
+from servers import Mysql
 
 FIXTURES = Path(__file__).parent / "fixtures/format-1"
 POOL = "_epoch1288834974657_tick1_time22_sequence0+12"
 
 
-@pytest.fixture(params=["files", "postgres", "redis"])
+def store_records(server):
+    """Fills MySQL or etcd, which hold the same JSON. Returns the function that advances it."""
+    records = [line.split() for line in (FIXTURES / "records.txt").read_text().splitlines()]
+    if isinstance(server, Mysql):
+        server.sql((FIXTURES / "mysql.sql").read_text())
+    for name, value in records:
+        server.put(name, value)
+
+    def advance():
+        for name, _ in records:
+            server.put(name, '{"format":2}')
+        if isinstance(server, Mysql):
+            server.sql("UPDATE flakeline_claims SET format = 2")
+
+    return advance
+
+
+@pytest.fixture(params=["files", "postgres", "redis", "mysql", "mariadb", "etcd"])
 def stored(request, tmp_path):
     """The fixture's URL, and a function that makes it look like the work of a later release."""
     if request.param == "files":
@@ -35,6 +53,8 @@ def stored(request, tmp_path):
             f"UPDATE flakeline_{name} SET format = 2;" for name in ("pools", "counters", "claims")
         )
         return server.url, lambda: server.sql(update)
+    if request.param != "redis":
+        return server.url, store_records(server)
     server.call(script="".join(path.read_text() for path in FIXTURES.glob("redis*.txt")))
     return server.url, lambda: [
         server.call("HSET", key, "format", "2") for key in server.call("KEYS", "*").split()
@@ -58,6 +78,9 @@ def test_a_later_format_is_refused(flakeline, stored):
         assert flakeline.failure(words, url)[0] == "store_format_unknown"
 
 
+@pytest.mark.parametrize(
+    "stored", ["files", "postgres", "redis", "mysql", "mariadb"], indirect=True
+)
 def test_format_1_claims_open_whole_and_a_later_format_is_refused(stored):
     url, advance = stored
     with Claims.open("payments", store=url) as claims:

@@ -17,35 +17,50 @@ def failure(call):
     return caught.value.code
 
 
-@pytest.mark.parametrize("loss", ["FLUSHALL", "TRUNCATE", "DROP TABLE", "restore", "files"])
+TABLES = "flakeline_pools, flakeline_slots, flakeline_counters"
+LOSSES = [
+    ("files", None),
+    ("redis", "FLUSHALL"),
+    ("etcd", "del --prefix /"),
+    ("mysql", "TRUNCATE flakeline_records"),
+    (
+        "mysql",
+        "UPDATE flakeline_records SET value = JSON_REPLACE(value, '$.ceiling_ms', 0, '$.last', 9)",
+    ),
+    ("postgres", f"TRUNCATE {TABLES}"),
+    ("postgres", f"DROP TABLE {TABLES}"),
+    (
+        "postgres",
+        "UPDATE flakeline_slots SET ceiling_ms = 0; UPDATE flakeline_counters SET last = 9",
+    ),
+]
+
+
+@pytest.mark.parametrize(("kind", "loss"), LOSSES)
 def test_lost_state_is_refused_until_reopening_and_nothing_is_written(
-    postgres, redis, tmp_path, loss
+    request, tmp_path, kind, loss
 ):
-    tables = "flakeline_pools, flakeline_slots, flakeline_counters"
-    url = {"FLUSHALL": redis.url, "files": tmp_path.as_uri()}.get(loss, postgres.url)
+    server = loss and request.getfixturevalue(kind)
+    url = server.url if server else tmp_path.as_uri()
     ids = IdGenerator.open("twitter", slot=1, store=url, window_ms=300)
     numbers = SegmentGenerator.open("c", store=url, step=10, max_step=10)
     assert numbers.next() == 1
 
-    def contents():
-        if loss == "FLUSHALL":
-            return redis.call("KEYS", "*")
-        if loss == "files":
-            return list(tmp_path.rglob("*.state"))
-        return postgres.sql(
+    contents = {
+        "files": lambda: list(tmp_path.rglob("*.state")),
+        "redis": lambda: server.call("KEYS", "*"),
+        "etcd": lambda: server.call("get", "--prefix", "/"),
+        "mysql": lambda: server.sql("TABLE flakeline_records"),
+        "postgres": lambda: server.sql(
             "SELECT sum(hashtext(query_to_xml('TABLE ' || tablename, true, true, '')::text)) FROM pg_tables WHERE tablename LIKE 'flakeline%'"
-        )
-
-    if loss == "FLUSHALL":
-        redis.call("FLUSHALL")
-    elif loss == "files":
+        ),
+    }[kind]
+    if kind == "files":
         shutil.rmtree(tmp_path)
-    elif loss == "restore":
-        postgres.sql(
-            "UPDATE flakeline_slots SET ceiling_ms = 0; UPDATE flakeline_counters SET last = 9"
-        )
+    elif kind in ("redis", "etcd"):
+        server.call(*loss.split())
     else:
-        postgres.sql(f"{loss} {tables}")
+        server.sql(loss)
     before = contents()
     time.sleep(0.4)
     with ids, numbers:
@@ -85,6 +100,17 @@ def test_a_redis_that_became_a_replica_is_left_for_a_new_connection(redis):
         before = connections()
         assert failure(lambda: numbers.take(50)) == "store_read_only"
         assert connections() > before + 1
+
+
+@pytest.mark.parametrize("server", ["mysql", "etcd"], indirect=True)
+def test_a_crowd_opens_at_once_within_the_default_timeouts(server):
+    with ThreadPoolExecutor(200) as pool:
+        generators = list(
+            pool.map(lambda _: IdGenerator.open("twitter", store=server.url), range(200))
+        )
+        slots = {ids.stats().slot for ids in generators}
+        list(pool.map(IdGenerator.close, generators))
+    assert len(slots) == 200
 
 
 @pytest.mark.parametrize("kind", [Postgres, Redis])

@@ -1,4 +1,4 @@
-"""Each sslmode means what it means to libpq: psql is given the same URL, and must agree."""
+"""TLS on each server. An sslmode means what it means to libpq: psql gets the same URL, and must agree."""
 
 import json
 import subprocess
@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from proxy import Proxy
 from runtimes import ROOT
-from servers import PASSWORD, Postgres, Redis, free_port, tool, wait_until
+from servers import PASSWORD, Etcd, Mariadb, Postgres, Redis, free_port, tool, wait_until
 
 
 @pytest.fixture(scope="module")
@@ -105,6 +105,54 @@ def test_rediss_checks_the_authority_and_the_name(flakeline, certificates, name)
                 assert done.returncode == 0
             else:
                 assert "invalid peer certificate" in done.stderr
+
+
+@pytest.mark.parametrize("name", ["right", "wrong"])
+def test_mysql_checks_the_authority_the_name_and_the_client(flakeline, certificates, name):
+    files = {"ca": "ca.crt", "cert": f"{name}.crt", "key": f"{name}.key"}
+    with Mariadb(
+        "--ssl", *(f"--ssl-{key}={certificates / file}" for key, file in files.items())
+    ) as server:
+        server.sql("ALTER USER app@localhost REQUIRE X509")
+        assert flakeline.failure("new", server.url)[0] == "store_denied"
+        url = f"{server.url}?ssl-cert={certificates}/client.crt&ssl-key={certificates}/client.key"
+        for query, works in {
+            "": True,
+            "ssl-mode=DISABLED": False,
+            "sslMode=REQUIRED": True,
+            "sslMode=VERIFY_CA": False,
+            f"ssl_ca={certificates}/stranger.crt": False,
+            f"ssl_ca={certificates}/ca.crt": name == "right",
+            f"ssl-mode=VERIFY_IDENTITY&ssl-ca={certificates}/ca.crt": name == "right",
+        }.items():
+            done = flakeline.run("new", f"{url}&{query}")
+            assert (done.returncode == 0, "127.0.0" in done.stderr) == (works, False), query
+
+
+def test_mysql_uses_tls_where_it_can_and_demands_it_when_told(flakeline, mysql, mariadb):
+    url = mysql.add_user("secure")
+    mysql.sql("ALTER USER secure@localhost REQUIRE SSL")
+    assert flakeline.output("new", url)
+    for query in ("ssl-mode=REQUIRED", "useSSL=true", "ssl_verify_identity=true"):
+        assert "does not support TLS" in flakeline.failure("new", f"{mariadb.url}?{query}")[1]
+
+
+@pytest.mark.parametrize("name", ["right", "wrong"])
+def test_etcds_checks_the_authority_the_name_and_the_client(flakeline, certificates, name):
+    files = f"--cert-file {certificates}/{name}.crt --key-file {certificates}/{name}.key"
+    files += f" --client-cert-auth --trusted-ca-file {certificates}/ca.crt"
+    client = f"&sslcert={certificates}/client.crt&sslkey={certificates}/client.key"
+    port = free_port()
+    with Etcd(*files.split(), more_urls=f",https://127.0.0.1:{port}"):
+        # With no password, etcd takes the user from the certificate's common name.
+        url = f"etcds://127.0.0.1:{port}?sslrootcert="
+        assert flakeline.failure("new", f"{url}{certificates}/ca.crt")[0] == "store_unreachable"
+        for root in ("system", f"{certificates}/stranger.crt", f"{certificates}/ca.crt"):
+            done = flakeline.run("new", url + root + client)
+            if name == "right" and root.endswith("ca.crt"):
+                assert done.returncode == 0, done.stderr
+            else:
+                assert "invalid peer certificate" in done.stderr and "127.0.0" not in done.stderr
 
 
 def test_a_reset_tls_connection_does_not_end_a_go_program(certificates, tmp_path):

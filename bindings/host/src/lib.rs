@@ -10,7 +10,8 @@
 //! # Ok::<(), flakeline::Error>(())
 //! ```
 //!
-//! Features: `postgres` and `redis` (stores for the generators), `serde` (IDs, timestamps, layouts and stamps as strings) and `chrono` (conversions).
+//! Features: `postgres`, `mysql`, `redis` and `etcd` (stores, or `all-stores` for the four), `serde`
+//! (IDs, timestamps, layouts and stamps as strings) and `chrono` (conversions).
 
 mod chain;
 mod claim;

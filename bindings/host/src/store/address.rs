@@ -28,6 +28,10 @@ impl fmt::Debug for StoreUrl {
 pub(crate) enum Address {
     Memory(memory::Address),
     File(PathBuf),
+    #[cfg(feature = "etcd")]
+    Etcd(super::etcd::Address),
+    #[cfg(feature = "mysql")]
+    Mysql(super::mysql::Address),
     #[cfg(feature = "postgres")]
     Postgres(super::postgres::Address),
     #[cfg(feature = "redis")]
@@ -63,11 +67,16 @@ fn parse(url: &str) -> Result<Address> {
     let url = url.trim_ascii();
     let (scheme, rest) = url.split_once(':').unwrap_or((url, ""));
     let scheme = scheme.to_ascii_lowercase();
-    let is_postgres = scheme.contains('=')
-        || matches!(scheme.split('+').next(), Some("postgres" | "postgresql"))
-        || scheme == "jdbc" && rest.starts_with("postgresql:");
-    match &*scheme {
-        _ if !is_postgres && !url.contains(':') => Err(invalid_url("it has no scheme")),
+    // SQLAlchemy adds its driver after a plus sign, and JDBC puts its own name first.
+    let kind = match scheme.split('+').next() {
+        _ if scheme.contains('=') => "postgres",
+        _ if !url.contains(':') => return Err(invalid_url("it has no scheme")),
+        Some("jdbc") if rest.starts_with("postgresql:") => "postgres",
+        Some("jdbc") if rest.starts_with("mysql://") || rest.starts_with("mariadb://") => "mysql",
+        Some(kind @ ("postgres" | "postgresql" | "mysql" | "mariadb")) => kind,
+        _ => &scheme,
+    };
+    match kind {
         "memory" => Ok(Address::Memory(memory::Address::new(rest))),
         "file" if rest.is_empty() => {
             state_folder().map(Address::File).ok_or(invalid_url("there is no home folder"))
@@ -75,18 +84,25 @@ fn parse(url: &str) -> Result<Address> {
         "file" => folder(url, rest).map(Address::File).ok_or(invalid_url(
             "expected file:// and an absolute path, with ? and # percent-encoded",
         )),
+        #[cfg(feature = "etcd")]
+        "etcd" | "etcds" => super::etcd::Address::parse(rest, kind == "etcds").map(Address::Etcd),
+        #[cfg(feature = "mysql")]
+        "mysql" | "mariadb" => super::mysql::Address::parse(url).map(Address::Mysql),
         #[cfg(feature = "postgres")]
-        _ if is_postgres => super::postgres::Address::parse(url).map(Address::Postgres),
+        "postgres" | "postgresql" => super::postgres::Address::parse(url).map(Address::Postgres),
         #[cfg(feature = "redis")]
         "redis" | "rediss" | "valkey" | "valkeys" => {
-            super::redis::Address::parse(rest, matches!(&*scheme, "rediss" | "valkeys"))
+            super::redis::Address::parse(rest, matches!(kind, "rediss" | "valkeys"))
                 .map(Address::Redis)
         }
         _ if scheme.contains("sentinel") || scheme.contains("cluster") => Err(invalid_url(
             "Redis Sentinel and Cluster are not supported, because a failover can lose writes",
         )),
-        other if is_postgres || ["redis", "rediss", "valkey", "valkeys"].contains(&other) => {
-            Err(invalid_url("this build lacks that store's feature"))
+        #[allow(unreachable_patterns)]
+        "etcd" | "etcds" | "mysql" | "mariadb" | "postgres" | "postgresql" | "redis" | "rediss"
+        | "valkey" | "valkeys" => Err(invalid_url("this build lacks that store's feature")),
+        _ if kind.len() == 1 => {
+            Err(invalid_url("write a folder as a URL, such as file:///C:/state"))
         }
         _ => Err(invalid_url("its scheme is unknown")),
     }
@@ -127,6 +143,10 @@ impl Address {
         Ok(match self {
             Self::Memory(address) => Box::new(address.open(scope)?),
             Self::File(root) => Box::new(file::FileStore::new(root.clone(), scope)),
+            #[cfg(feature = "etcd")]
+            Self::Etcd(address) => Box::new(address.open(scope)?),
+            #[cfg(feature = "mysql")]
+            Self::Mysql(address) => Box::new(address.open(scope)),
             #[cfg(feature = "postgres")]
             Self::Postgres(address) => Box::new(address.open(scope)),
             #[cfg(feature = "redis")]

@@ -276,10 +276,7 @@ macro_rules! tests {
 }
 
 macro_rules! contract {
-    ($kind:ident $attributes:tt durable) => {
-        contract!($kind $attributes, a_successor_starts_above_the_stored_ceiling, a_ceiling_far_past_the_store_clock_is_refused);
-    };
-    ($kind:ident $attributes:tt $(, $more:ident)*) => {
+    ($kind:ident $attributes:tt: $($part:ident),*) => {
         mod $kind {
             tests!($kind $attributes:
                 a_held_space_is_refused_and_a_retry_gets_its_grant,
@@ -292,19 +289,35 @@ macro_rules! contract {
                 only_a_free_space_can_be_repaired,
                 each_race_for_a_space_has_one_winner,
                 blocks_of_a_counter_never_overlap,
-                a_counter_is_exact_up_to_its_end,
-                a_swap_writes_only_what_it_expects,
-                an_expired_record_is_absent_and_purging_keeps_the_rest_and_the_fence,
-                each_race_for_a_claim_has_one_winner
-                $(, $more)*
+                a_counter_is_exact_up_to_its_end
             );
+            $(contract!(@$part $kind $attributes);)*
         }
+    };
+    (@durable $kind:ident $attributes:tt) => {
+        tests!($kind $attributes:
+            a_successor_starts_above_the_stored_ceiling,
+            a_ceiling_far_past_the_store_clock_is_refused
+        );
+    };
+    (@claims $kind:ident $attributes:tt) => {
+        tests!($kind $attributes:
+            a_swap_writes_only_what_it_expects,
+            an_expired_record_is_absent_and_purging_keeps_the_rest_and_the_fence,
+            each_race_for_a_claim_has_one_winner
+        );
     };
 }
 
-contract!(memory []);
-contract!(file [] durable);
+contract!(memory []: claims);
+contract!(file []: durable, claims);
+#[cfg(feature = "etcd")]
+contract!(etcd [ignore = "needs a server: ./dev stores"]: durable);
+#[cfg(feature = "mysql")]
+contract!(mariadb [ignore = "needs a server: ./dev stores"]: durable, claims);
+#[cfg(feature = "mysql")]
+contract!(mysql [ignore = "needs a server: ./dev stores"]: durable, claims);
 #[cfg(feature = "postgres")]
-contract!(postgres [ignore = "needs a server: ./dev stores"] durable);
+contract!(postgres [ignore = "needs a server: ./dev stores"]: durable, claims);
 #[cfg(feature = "redis")]
-contract!(redis [ignore = "needs a server: ./dev stores"] durable);
+contract!(redis [ignore = "needs a server: ./dev stores"]: durable, claims);

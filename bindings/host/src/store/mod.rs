@@ -3,20 +3,30 @@
 mod address;
 #[cfg(test)]
 mod claims_contract;
+mod clock;
 #[cfg(test)]
 mod contract;
+#[cfg(feature = "etcd")]
+mod etcd;
 mod file;
 mod memory;
-#[cfg(any(feature = "postgres", feature = "redis"))]
+#[cfg(feature = "mysql")]
+mod mysql;
+#[cfg(feature = "network")]
+#[cfg_attr(not(feature = "all-stores"), allow(dead_code))]
 mod network;
 #[cfg(feature = "postgres")]
 mod postgres;
 #[cfg(feature = "redis")]
 mod redis;
+mod state;
+#[cfg(any(feature = "etcd", feature = "mysql"))]
+mod table;
 
 use std::time::Duration;
 
 pub(crate) use address::{Address, Origin, StoreUrl, last_in_state_folder};
+pub(crate) use clock::Local;
 use flakeline_core::claim::{Name, Reply, Swap};
 use flakeline_core::generate::{Answer, Block, Record, Seen, Spaces, Terms, check_name};
 
@@ -26,13 +36,6 @@ use crate::{Error, ErrorCode, GenerateError};
 /// The version of every store's records.
 const FORMAT: i64 = 1;
 
-/// The generator's own clocks, for stores that have none.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Local {
-    pub wall_ms: i64,
-    pub monotonic: Duration,
-}
-
 /// The pool, counter or claims that a store is opened on.
 #[derive(Clone, Debug)]
 pub(crate) struct Scope {
@@ -40,7 +43,7 @@ pub(crate) struct Scope {
     /// The layout's key, which a pool records.
     key: String,
     pub timeout: Duration,
-    #[cfg_attr(not(any(feature = "postgres", feature = "redis")), allow(dead_code))]
+    #[cfg_attr(not(feature = "network"), allow(dead_code))]
     for_claims: bool,
 }
 

@@ -9,19 +9,12 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use same_file::Handle;
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Serialize, de::DeserializeOwned};
 
 use crate::error::Result;
 use crate::process::{LockFile, without_fork};
-use crate::store::{FORMAT, check_format};
+use crate::store::state::{decode, encode};
 use crate::{ErrorCode, GenerateError};
-
-#[derive(Serialize, Deserialize)]
-struct Versioned<T> {
-    format: i64,
-    #[serde(flatten)]
-    value: T,
-}
 
 #[derive(Clone)]
 pub(super) struct Cell {
@@ -132,11 +125,7 @@ impl Cell {
         if rest != checksum(line).as_bytes() {
             return Err(self.corrupt("fails its checksum"));
         }
-        let unreadable = |_| self.corrupt("cannot be read");
-        let Versioned { format, value } =
-            serde_json::from_slice::<Versioned<serde_json::Value>>(line).map_err(unreadable)?;
-        check_format(format)?;
-        serde_json::from_value(value).map(Some).map_err(unreadable)
+        decode(line, || self.corrupt("cannot be read")).map(Some)
     }
 
     /// Replaces the state durably, under a lock that the caller holds for several cells.
@@ -145,7 +134,7 @@ impl Cell {
     }
 
     fn try_replace(&self, value: &impl Serialize) -> io::Result<()> {
-        let mut bytes = serde_json::to_vec(&Versioned { format: FORMAT, value })?;
+        let mut bytes = encode(value).into_bytes();
         bytes.extend(checksum(&bytes).bytes());
         let temporary = self.path("tmp");
         let mut file = retry_if_busy(|| File::create(&temporary))?;

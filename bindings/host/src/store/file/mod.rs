@@ -12,14 +12,11 @@ use serde::{Deserialize, Serialize};
 
 use self::cell::{Cell, Locked, failure, if_present};
 use self::claims::ClaimFiles;
+use super::clock::SteadyClock;
+use super::state::{CounterState, PoolState};
 use super::{Entry, Listing, Local, Scope, Store, holder};
 use crate::ErrorCode;
 use crate::error::Result;
-
-#[derive(Serialize, Deserialize)]
-struct PoolState {
-    key: String,
-}
 
 #[derive(Serialize, Deserialize)]
 struct SlotState {
@@ -28,17 +25,11 @@ struct SlotState {
     holder: String,
 }
 
-#[derive(Serialize, Deserialize)]
-struct CounterState {
-    last: u64,
-}
-
 pub(super) struct FileStore {
     root: PathBuf,
     scope: Scope,
     held: BTreeMap<u64, (Locked, Record)>,
-    /// The store's clock at the last grant, and the monotonic clock then.
-    anchor: Option<Local>,
+    clock: SteadyClock,
     claims: ClaimFiles,
 }
 
@@ -63,7 +54,7 @@ fn load(cell: &Cell) -> Result<(Record, String)> {
 impl FileStore {
     pub fn new(root: PathBuf, scope: Scope) -> Self {
         let claims = ClaimFiles::new(root.join("claims").join(&scope.name), scope.timeout);
-        Self { root, scope, held: BTreeMap::new(), anchor: None, claims }
+        Self { root, scope, held: BTreeMap::new(), clock: SteadyClock::default(), claims }
     }
 
     fn folder(&self) -> PathBuf {
@@ -100,14 +91,6 @@ impl FileStore {
         Ok(())
     }
 
-    /// The wall clock as it would read if it had not jumped since the last grant.
-    fn now_ms(&self, local: Local) -> i64 {
-        self.anchor.map_or(local.wall_ms, |then| {
-            then.wall_ms
-                .saturating_add(local.monotonic.saturating_sub(then.monotonic).as_millis() as i64)
-        })
-    }
-
     /// Applies a change to a copy of a held record, and keeps it only once it is on disk.
     fn change(&mut self, space: u64, apply: impl FnOnce(&mut Record) -> Answer) -> Result<Answer> {
         let Some((locked, record)) = self.held.get_mut(&space) else { return Ok(Answer::Refused) };
@@ -127,12 +110,11 @@ impl FileStore {
         local: Local,
         apply: fn(&mut Record, &Terms, i64) -> Answer,
     ) -> Result<Answer> {
-        let now_ms = self.now_ms(local);
+        let now_ms = self.clock.now_ms(local);
         let endless = Terms { lease_ms: i64::MAX / 2, ..*terms };
         let answer = self.change(terms.space, |record| apply(record, &endless, now_ms))?;
         if matches!(answer, Answer::Granted { .. }) {
-            // Never back, so that undoing a step back is not taken for a jump.
-            self.anchor = Some(Local { wall_ms: now_ms.max(local.wall_ms), ..local });
+            self.clock.note_grant(local);
         }
         Ok(answer)
     }
@@ -167,7 +149,7 @@ impl Store for FileStore {
             .into_iter()
             .map(entry)
             .collect::<Result<_>>()?;
-        Ok(Listing { now_ms: self.now_ms(local), entries })
+        Ok(Listing { now_ms: self.clock.now_ms(local), entries })
     }
 
     fn claim(&mut self, terms: &Terms, local: Local) -> Result<Answer> {

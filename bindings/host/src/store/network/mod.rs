@@ -15,6 +15,12 @@ pub(super) fn refuse_parameter(name: &str, why: &str) -> GenerateError {
     GenerateError::new(ErrorCode::StoreUrlInvalid, format_args!("the parameter {name} {why}"))
 }
 
+/// A server's or a client's message up to the first name that it quotes, which may be from the URL.
+pub(super) fn before_quote(message: &str) -> &str {
+    let quote = [" '", " \"", " `"].iter().filter_map(|quote| message.find(quote)).min();
+    &message[..quote.unwrap_or(message.len())]
+}
+
 /// Splits a URL from its query. An `@` after the `?` may mean that the `?` is part of a password.
 pub(super) fn split_query(url: &str) -> Result<(&str, &str)> {
     let (base, query) = url.split_once('?').unwrap_or((url, ""));

@@ -24,7 +24,6 @@ use crate::{ErrorCode, GenerateError};
 
 /// What is checked of the server's certificate.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "postgres"), allow(dead_code))]
 pub(in crate::store) enum Check<'a> {
     Nothing,
     /// That an authority in this file signed it.
@@ -78,6 +77,20 @@ pub(in crate::store) fn config(
     builder
         .with_client_auth_cert(read_certificates("sslcert", certificate)?, key)
         .map_err(|error| unreadable("sslcert", error))
+}
+
+/// For clients that read the files themselves, whose errors would name no parameter and can quote a
+/// key. Gives the client's certificate and key.
+pub(in crate::store) fn check_files<'a>(
+    roots: Option<&Path>,
+    certificate: Option<&'a Path>,
+    key: Option<&'a Path>,
+) -> Result<Option<(&'a Path, &'a Path)>> {
+    if certificate.is_some() != key.is_some() {
+        return Err(refuse_parameter("sslcert", "and sslkey must be given together"));
+    }
+    let identity = certificate.zip(key);
+    config(roots.map_or(Check::Nothing, Check::Authority), identity).map(|_| identity)
 }
 
 #[derive(Debug)]
