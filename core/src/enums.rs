@@ -65,11 +65,13 @@ pub enum Dialect {
     DuckDb,
     /// Spark SQL.
     Spark,
+    /// MySQL 8 or later, and MariaDB.
+    MySql,
 }
 
 impl Dialect {
     /// Every value.
-    pub const ALL: &[Self] = &[Self::Postgres, Self::DuckDb, Self::Spark];
+    pub const ALL: &[Self] = &[Self::Postgres, Self::DuckDb, Self::Spark, Self::MySql];
 
     /// The name, as in every language.
     pub const fn as_str(self) -> &'static str {
@@ -77,6 +79,7 @@ impl Dialect {
             Self::Postgres => "postgres",
             Self::DuckDb => "duckdb",
             Self::Spark => "spark",
+            Self::MySql => "mysql",
         }
     }
 }
@@ -94,6 +97,9 @@ impl FromStr for Dialect {
     fn from_str(name: &str) -> Result<Self> {
         if name.eq_ignore_ascii_case("postgresql") {
             return Ok(Self::Postgres);
+        }
+        if name.eq_ignore_ascii_case("mariadb") {
+            return Ok(Self::MySql);
         }
         let found = Self::ALL.iter().find(|known| known.as_str().eq_ignore_ascii_case(name));
         found.copied().ok_or(Error::new(ErrorCode::DialectUnknown))

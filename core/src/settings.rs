@@ -25,6 +25,9 @@ pub struct Settings {
     /// How long to wait for a slot, and for the clock to pass its ceiling. The default is the
     /// lease, the window and a tick.
     pub open_timeout_ms: Option<u64>,
+    /// Starts each tick's sequence at a random value below this, so that `id % spread` is even in
+    /// quiet traffic too.
+    pub spread: u64,
 }
 
 impl Default for Settings {
@@ -38,6 +41,7 @@ impl Default for Settings {
             lease_ms: 20000,
             timeout_ms: 3000,
             open_timeout_ms: None,
+            spread: 1,
         }
     }
 }

@@ -42,9 +42,11 @@ const (
 	DuckDB Dialect = C.FLAKELINE_SQL_FOR_DUCKDB
 	// Spark: Spark SQL.
 	Spark Dialect = C.FLAKELINE_SQL_FOR_SPARK
+	// MySQL: MySQL 8 or later, and MariaDB.
+	MySQL Dialect = C.FLAKELINE_SQL_FOR_MYSQL
 )
 
-// ParseDialect reads a name: one of "postgres", "duckdb", "spark".
+// ParseDialect reads a name: one of "postgres", "duckdb", "spark", "mysql".
 func ParseDialect(name string) (Dialect, error) {
 	var out C.flakeline_dialect
 	var e C.flakeline_error

@@ -23,6 +23,7 @@ type tableSettings struct {
 	leaseMS       C.flakeline_optional
 	timeoutMS     C.flakeline_optional
 	openTimeoutMS C.flakeline_optional
+	spread        C.flakeline_optional
 	start         C.flakeline_optional
 	step          C.flakeline_optional
 	maxStep       C.flakeline_optional
@@ -219,6 +220,14 @@ func WithOpenTimeout(d time.Duration) IDOption {
 	return withDuration("WithOpenTimeout", d, WithOpenTimeoutMS)
 }
 
+// WithSpread sets the option spread.
+//
+// For [OpenIDGenerator]: Starts each tick's sequence at a random value below this, so that id %
+// spread is even in quiet traffic too. The default is 1.
+func WithSpread(value uint64) IDOption {
+	return option(func(s *settings) { s.spread = some(value) })
+}
+
 // WithSegmentStart sets the option start.
 //
 // For [OpenSegmentGenerator]: No number is below this. It raises a counter and never lowers
@@ -279,6 +288,7 @@ func rawIDOptions(options []IDOption, pinner *runtime.Pinner) (*C.flakeline_id_o
 	raw.lease_ms = s.leaseMS
 	raw.timeout_ms = s.timeoutMS
 	raw.open_timeout_ms = s.openTimeoutMS
+	raw.spread = s.spread
 	s.lendSlotsAndClock(raw, pinner)
 	return raw, err
 }

@@ -10,7 +10,7 @@ CGO = '// #include "flakeline.h"\nimport "C"\n'
 # These enums are C's numbers. The others are their names.
 NUMBERED = {"Encoding", "Dialect", "Partitioner"}
 PREFIXES = {"OnRollback": "Rollback", "ClaimVerdict": "Claim"}
-SPELLINGS = {"DuckDb": "DuckDB", "Crc32": "CRC32", "Fnv1a": "FNV1a"}
+SPELLINGS = {"DuckDb": "DuckDB", "MySql": "MySQL", "Crc32": "CRC32", "Fnv1a": "FNV1a"}
 # The call that takes each kind of option.
 CALLS = {
     "id": "[OpenIDGenerator]",

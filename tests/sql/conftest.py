@@ -5,15 +5,16 @@ import os
 import sys
 from pathlib import Path
 
+import pymysql
 import pytest
 
 sys.path.append(str(Path(__file__).parents[1] / "harness"))
 
-from servers import Postgres
+from servers import Mariadb, Mysql, Postgres
 
 
 def pytest_addoption(parser):
-    parser.addoption("--engines", default="postgres,duckdb")
+    parser.addoption("--engines", default="postgres,duckdb,mysql,mariadb")
 
 
 def pytest_generate_tests(metafunc):
@@ -30,7 +31,7 @@ class Engine:
     """`select` gives each row as a dict, with `timestamp` in microseconds as the engine counts them."""
 
     def select(self, columns, name, kind, texts):
-        mark = "`" if self.dialect == "spark" else '"'
+        mark = "`" if self.dialect in ("spark", "mysql") else '"'
         quoted = mark + name.replace(mark, 2 * mark) + mark
         self.load(f"CAST(cell AS {self.types[kind]}) AS {quoted}", list(enumerate(texts)))
         query = (
@@ -80,6 +81,25 @@ class DuckEngine(Engine):
         return [json.loads(row) for (row,) in found]
 
 
+class MysqlEngine(Engine):
+    dialect, micros = "mysql", "TIMESTAMPDIFF(MICROSECOND, '1970-01-01', `timestamp`)"
+
+    def __init__(self, connection, sql_mode):
+        self.cursor = connection.cursor(pymysql.cursors.DictCursor)
+        self.types = {"text": "CHAR", "signed": "SIGNED", "wide": "UNSIGNED", "float": "DOUBLE"}
+        self.cursor.execute("SET time_zone = '-03:30', sql_mode = %s", [sql_mode])
+
+    def load(self, column, rows):
+        self.cursor.execute("DROP TEMPORARY TABLE IF EXISTS ids, cells")
+        self.cursor.execute("CREATE TEMPORARY TABLE cells (n INT, cell LONGTEXT CHARSET utf8mb4)")
+        self.cursor.executemany("INSERT INTO cells VALUES (%s, %s)", rows)
+        self.cursor.execute(f"CREATE TEMPORARY TABLE ids AS SELECT n, {column} FROM cells")
+
+    def rows(self, query):
+        self.cursor.execute(query)
+        return self.cursor.fetchall()
+
+
 class SparkEngine(Engine):
     dialect, micros = "spark", "unix_micros(`timestamp`)"
 
@@ -113,6 +133,19 @@ def postgres():
 
     with Postgres() as server, psycopg.connect(server.url, autocommit=True) as connection:
         yield PostgresEngine(connection)
+
+
+@pytest.fixture(scope="session")
+def mysql():
+    with Mysql() as server, server.connect() as connection:
+        yield MysqlEngine(connection, "TRADITIONAL")
+
+
+@pytest.fixture(scope="session")
+def mariadb():
+    """In the modes that change how a statement is read, and with no strictness."""
+    with Mariadb() as server, server.connect() as connection:
+        yield MysqlEngine(connection, "ANSI_QUOTES,PIPES_AS_CONCAT,NO_BACKSLASH_ESCAPES")
 
 
 @pytest.fixture(scope="session")

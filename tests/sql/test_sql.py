@@ -72,7 +72,8 @@ def test_floats_and_negative_numbers_fail_the_query(engine, kind, text):
 def test_a_number_past_a_narrow_layout_fails_the_query(engine, kind):
     layout = "epoch=0,time:8,sequence:4"
     assert decode(engine, layout, kind, ["4095"])[0]["unix_ms"] == 255
-    with pytest.raises(Exception, match="not an exact ID of this layout: 4096"):
+    value = "" if engine.dialect == "mysql" else ": 4096"
+    with pytest.raises(Exception, match=f"not an exact ID of this layout{value}"):
         decode(engine, layout, kind, ["4096"])
 
 
@@ -87,6 +88,14 @@ def test_a_psycopg_query_may_have_parameters(postgres, name):
     query = f"SELECT {Layout('twitter').sql(name, 'postgres')} FROM ids WHERE n = %s"
     (found,) = postgres.connection.execute(query, [1])
     assert found[2:] == (5, 0, 7)
+
+
+@pytest.mark.parametrize("server", ["mysql", "mariadb"])
+def test_a_mysql_float_that_prints_as_digits_fails_the_query(request, server):
+    engine = request.getfixturevalue(server)
+    engine.load("CAST(cell AS FLOAT) AS id", [(0, "123456789")])
+    with pytest.raises(Exception, match="not an exact ID"):
+        engine.rows(f"SELECT {Layout('twitter').sql('id', server)} FROM ids")
 
 
 def test_postgres_plans_no_text_check_for_a_bigint(postgres):

@@ -19,6 +19,7 @@ impl Options for flakeline::IdOptions {
             ("lease_ms", Value::Number(value)) => self.lease_ms(value),
             ("timeout_ms", Value::Number(value)) => self.timeout_ms(value),
             ("open_timeout_ms", Value::Number(value)) => self.open_timeout_ms(value),
+            ("spread", Value::Number(value)) => self.spread(value),
             _ => return Err(UNKNOWN),
         })
     }

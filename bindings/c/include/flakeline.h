@@ -414,6 +414,9 @@ typedef struct {
   flakeline_optional open_timeout_ms;
   // Read instead of the system's clock. It must live until the generator is freed.
   const flakeline_manual_clock *clock;
+  // Starts each tick's sequence at a random value below this, so that `id % spread` is even in
+  // quiet traffic too. The default is 1.
+  flakeline_optional spread;
 } flakeline_id_options;
 
 // A segment generator's options. A member left at zero takes its default, so start from
@@ -1007,6 +1010,9 @@ typedef uint32_t flakeline_causality;
 // Spark SQL.
 #define FLAKELINE_SQL_FOR_SPARK 3
 
+// MySQL 8 or later, and MariaDB.
+#define FLAKELINE_SQL_FOR_MYSQL 4
+
 // It happened before the other.
 #define FLAKELINE_VECTOR_BEFORE 1
 
@@ -1304,7 +1310,7 @@ flakeline_status flakeline_encoding_parse(const char *text,
                                           flakeline_encoding *out,
                                           flakeline_error *error);
 
-// Reads a name in any letter case: one of `postgres`, `duckdb`, `spark`.
+// Reads a name in any letter case: one of `postgres`, `duckdb`, `spark`, `mysql`.
 flakeline_status flakeline_dialect_parse(const char *text,
                                          size_t text_length,
                                          flakeline_dialect *out,

@@ -61,6 +61,14 @@ impl crate::IdOptions {
         self.settings.open_timeout_ms = Some(open_timeout_ms);
         self
     }
+
+    /// Starts each tick's sequence at a random value below this, so that `id % spread` is even in
+    /// quiet traffic too. The default is 1.
+    #[must_use]
+    pub fn spread(mut self, spread: u64) -> Self {
+        self.settings.spread = spread;
+        self
+    }
 }
 
 impl crate::SegmentOptions {

@@ -45,6 +45,7 @@ impl Keywords for flakeline::IdOptions {
         "lease_ms",
         "timeout_ms",
         "open_timeout_ms",
+        "spread",
     ];
 }
 

@@ -1,5 +1,7 @@
 //! Which ID comes next, given the clock and the grant.
 
+use fastrand::Rng;
+
 use super::call::Call;
 use super::lease::{Grant, Lease};
 use super::plan::Plan;
@@ -22,6 +24,8 @@ pub struct Issuer {
     holding: bool,
     /// The last tick that was counted as exhausted.
     exhausted: i64,
+    /// Draws the first sequence of each tick. The first request seeds it.
+    starts: Option<Rng>,
 }
 
 impl Issuer {
@@ -36,6 +40,7 @@ impl Issuer {
             behind: false,
             holding: false,
             exhausted: -1,
+            starts: None,
         }
     }
 
@@ -98,7 +103,9 @@ impl Issuer {
     }
 
     fn issue(&mut self, mut grant: Grant, tick: i64, sequence: u64, wanted: u64) -> Run {
-        let field = self.plan.layout().sequence();
+        let (field, spread) = (self.plan.layout().sequence(), self.plan.settings.spread);
+        let starts = self.starts.as_mut().filter(|_| sequence == 0);
+        let sequence = starts.map_or(sequence, |starts| starts.u64(..spread));
         let count = wanted.min(field.max() - sequence + 1);
         let run = Run {
             first: self.plan.id(tick, grant.space, sequence),
@@ -169,6 +176,7 @@ impl Decider for Issuer {
     }
 
     fn request(&mut self, now: Now, random: u64) -> Option<(u64, Request)> {
+        self.starts.get_or_insert(Rng::with_seed(random));
         let request = self.lease.next_request(&self.plan, now, random)?;
         Some((self.lease.send(request, now), request))
     }

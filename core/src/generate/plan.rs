@@ -206,6 +206,15 @@ impl Plan {
             settings.on_rollback != OnRollback::Switch || can_switch,
             "the rollback policy switch needs several slots or a clock_sequence field",
         )?;
+        let Bits { shift, count } = spaces.sequence;
+        require(
+            (1..=1 << count).contains(&settings.spread),
+            "spread must be from 1 to the number of IDs in a tick",
+        )?;
+        require(
+            settings.spread == 1 || shift == 0,
+            "spread needs a layout whose lowest field is the sequence",
+        )?;
 
         let tick_ms = u64::from(layout.tick_ms());
         let window = window_ms.div_ceil(tick_ms).max(2);

@@ -19,7 +19,7 @@ impl Dialect {
         }
         // PostgreSQL's drivers look for their placeholders inside quotes too.
         let escaped = self == Self::Postgres && name.contains(PLACEHOLDERS);
-        let mark = if self == Self::Spark { '`' } else { '"' };
+        let mark = if matches!(self, Self::Spark | Self::MySql) { '`' } else { '"' };
         let mut quoted = format!("{}{mark}", if escaped { "U&" } else { "" });
         for character in name.chars() {
             if escaped && (character == '\\' || PLACEHOLDERS.contains(&character)) {
@@ -35,35 +35,38 @@ impl Dialect {
         Ok(quoted)
     }
 
-    /// Whether the column's type is BIGINT or, in PostgreSQL, a narrower integer. The engine decides
-    /// this once, as it plans.
-    fn is_integer(self, column: &str) -> String {
-        match self {
-            // `pg_typeof` would run for every row. The CASE is a constant 1 of the column's type,
-            // and only the integer types hash it alike.
-            Self::Postgres => format!(
-                "hash_array(ARRAY[CASE WHEN FALSE THEN {column} ELSE '1' END]) = hash_array(ARRAY[1])"
-            ),
-            Self::DuckDb => format!("typeof({column}) = 'BIGINT'"),
-            Self::Spark => format!("typeof({column}) = 'bigint'"),
-        }
-    }
-
     /// The 64 bits of an ID up to `last` as a BIGINT, or the engine's error.
     fn checked(self, column: &str, last: u64) -> String {
-        // An engine may cast before it tests, and its own error would hide ours.
-        let (string, cast, exact, matches) = match self {
-            Self::Postgres => ("TEXT", "CAST", "NUMERIC", "~ "),
-            Self::DuckDb => ("TEXT", "TRY_CAST", "HUGEINT", "~ "),
-            Self::Spark => ("STRING", "TRY_CAST", "DECIMAL(20)", "RLIKE r"),
+        // `is_integer` says whether the column's type is BIGINT or, in PostgreSQL, a narrower integer.
+        // The engine decides this once, as it plans. It may also cast before it tests, and then the
+        // error of a plain CAST would hide ours.
+        let (is_integer, string, cast, exact, matches) = match self {
+            // `pg_typeof` would run for every row. The CASE is a constant 1 of the column's type,
+            // and only the integer types hash it alike.
+            Self::Postgres => {
+                let one = format!("CASE WHEN FALSE THEN {column} ELSE '1' END");
+                let is_integer = format!("hash_array(ARRAY[{one}]) = hash_array(ARRAY[1])");
+                (is_integer, "TEXT", "CAST", "NUMERIC", "~ ")
+            }
+            Self::DuckDb => {
+                (format!("typeof({column}) = 'BIGINT'"), "TEXT", "TRY_CAST", "HUGEINT", "~ ")
+            }
+            Self::Spark => (
+                format!("typeof({column}) = 'bigint'"),
+                "STRING",
+                "TRY_CAST",
+                "DECIMAL(20)",
+                "RLIKE r",
+            ),
+            Self::MySql => return checked_by_mysql(column, last),
         };
         let text = format!("CAST({column} AS {string})");
         let message = format!("'not an exact ID of this layout: ' || {text}");
         let raise = match self {
+            Self::Spark => format!("raise_error({message})"),
             // A failed cast quotes its input. PostgreSQL has no function that raises, and DuckDB's
             // keeps it from sharing work between the results.
-            Self::Postgres | Self::DuckDb => format!("CAST({message} AS BIGINT)"),
-            Self::Spark => format!("raise_error({message})"),
+            _ => format!("CAST({message} AS BIGINT)"),
         };
         let (integer, number) =
             (format!("CAST({column} AS BIGINT)"), format!("{cast}({column} AS {exact})"));
@@ -78,8 +81,7 @@ impl Dialect {
         };
         // Any other type is checked as text, because every engine would cast a float, or
         // `1.89679E+18`, to a wrong ID without a word.
-        let (is_integer, refuse) =
-            (self.is_integer(column), format!("WHEN {column} IS NOT NULL THEN {raise} END"));
+        let refuse = format!("WHEN {column} IS NOT NULL THEN {raise} END");
         format!(
             "CASE WHEN {is_integer} THEN CASE WHEN {integer} {fits} THEN {integer} {refuse} \
              WHEN {text} {matches}'^\\s*[0-9]+\\s*$' AND {number} <= {last} \
@@ -90,6 +92,8 @@ impl Dialect {
     /// `number` without its lowest `bits`.
     fn shifted(self, number: &str, bits: u32) -> String {
         match self {
+            // A shift gives an unsigned number, to which an epoch before 1970 could not be added.
+            Self::MySql => format!("CAST({number} >> {bits} AS SIGNED)"),
             _ if bits == 0 => number.into(),
             Self::Postgres | Self::DuckDb => format!("({number} >> {bits})"),
             Self::Spark => format!("shiftright({number}, {bits})"),
@@ -109,8 +113,27 @@ impl Dialect {
             }
             Self::DuckDb => format!("make_timestamptz(({unix_ms}) * 1000)"),
             Self::Spark => format!("timestamp_millis({unix_ms})"),
+            // In UTC. A TIMESTAMP would end in 2038, and FROM_UNIXTIME follows the session's zone.
+            Self::MySql => format!(
+                "CAST('1970-01-01' + INTERVAL ({unix_ms}) * 1000 MICROSECOND AS DATETIME(3))"
+            ),
         }
     }
+}
+
+/// As [`Dialect::checked`], but unsigned. MySQL cannot name a type, and its casts never fail.
+fn checked_by_mysql(column: &str, last: u64) -> String {
+    // The column is text, or else a number whose sums are exact. A float can print as wrong digits.
+    let is_exact = format!("(COERCIBILITY({column}) < 5 OR {column} * 0 + 0.1 + 0.2 = 0.3)");
+    // These escapes mean the same with and without NO_BACKSLASH_ESCAPES.
+    let digits = r"'^[\t-\r ]*[0-9]+[\t-\r ]*$'";
+    let number = format!("CAST({column} AS DECIMAL(65))");
+    // An overflow is an error in every SQL mode, and its message quotes the expression.
+    let raise = format!("~0 + LENGTH(CONCAT('not an exact ID of this layout', {column}))");
+    format!(
+        "CASE WHEN {is_exact} AND CAST({column} AS CHAR) REGEXP {digits} AND {number} <= {last} \
+         THEN CAST({number} AS UNSIGNED) ELSE {raise} END"
+    )
 }
 
 impl Layout {

@@ -2,6 +2,7 @@
 
 mod scripted;
 mod simulation;
+mod spread;
 mod store;
 mod threads;
 

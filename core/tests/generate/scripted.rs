@@ -39,7 +39,7 @@ pub fn call(decider: &mut dyn Decider, store: &mut Store, now: Now) -> Result<St
     decider.step(&mut call, now, 1)
 }
 
-fn next(decider: &mut dyn Decider, store: &mut Store, now: Now) -> u64 {
+pub fn next(decider: &mut dyn Decider, store: &mut Store, now: Now) -> u64 {
     match call(decider, store, now) {
         Ok(Step::Issue(run)) => run.first,
         other => panic!("{other:?}"),

@@ -21,8 +21,9 @@ export type Encoding = "decimal" | "hex" | "crockford32" | "base62" | "shortcode
  * - `postgres`: PostgreSQL.
  * - `duckdb`: DuckDB.
  * - `spark`: Spark SQL.
+ * - `mysql`: MySQL 8 or later, and MariaDB.
  */
-export type Dialect = "postgres" | "duckdb" | "spark";
+export type Dialect = "postgres" | "duckdb" | "spark" | "mysql";
 
 /**
  * How one vector clock stands to another.
@@ -116,6 +117,8 @@ export interface IdOptions {
   readonly timeoutMs?: Integer | undefined;
   /** How long to wait for a slot, and for the clock to pass its ceiling. The default is the lease, the window and a tick. */
   readonly openTimeoutMs?: Integer | undefined;
+  /** Starts each tick's sequence at a random value below this, so that `id % spread` is even in quiet traffic too. The default is 1. */
+  readonly spread?: Integer | undefined;
 }
 
 /** @internal */
@@ -131,6 +134,7 @@ export const ID_OPTIONS = {
   leaseMs: ["lease_ms", "number"],
   timeoutMs: ["timeout_ms", "number"],
   openTimeoutMs: ["open_timeout_ms", "number"],
+  spread: ["spread", "number"],
 } as const;
 
 /** Options that every language has. */

@@ -82,7 +82,7 @@ _Headers: TypeAlias = Iterable[tuple[str, _Bytes | None]] | Mapping[str, _Bytes 
 
 # generated: enums
 _Encoding: TypeAlias = Literal["decimal", "hex", "crockford32", "base62", "shortcode"]
-_Dialect: TypeAlias = Literal["postgres", "duckdb", "spark"]
+_Dialect: TypeAlias = Literal["postgres", "duckdb", "spark", "mysql"]
 _Causality: TypeAlias = Literal["before", "after", "equal", "concurrent"]
 _OnRollback: TypeAlias = Literal["refuse", "hold", "switch"]
 _Verdict: TypeAlias = Literal["apply", "duplicate", "stale", "early", "illegal"]
@@ -611,6 +611,7 @@ class IdGenerator:
         lease_ms: SupportsIndex | None = None,
         timeout_ms: SupportsIndex | None = None,
         open_timeout_ms: SupportsIndex | None = None,
+        spread: SupportsIndex | None = None,
         # end of generated
         clock: ManualClock | None = None,
     ) -> Self:
@@ -655,6 +656,7 @@ class IdGenerator:
         lease_ms: SupportsIndex | None = None,
         timeout_ms: SupportsIndex | None = None,
         open_timeout_ms: SupportsIndex | None = None,
+        spread: SupportsIndex | None = None,
         # end of generated
         clock: ManualClock | None = None,
     ) -> _Opening[Self]:

@@ -53,6 +53,8 @@ pub const FLAKELINE_SQL_FOR_POSTGRES: flakeline_dialect = 1;
 pub const FLAKELINE_SQL_FOR_DUCKDB: flakeline_dialect = 2;
 /// Spark SQL.
 pub const FLAKELINE_SQL_FOR_SPARK: flakeline_dialect = 3;
+/// MySQL 8 or later, and MariaDB.
+pub const FLAKELINE_SQL_FOR_MYSQL: flakeline_dialect = 4;
 
 impl Numbered for Dialect {
     const VALUES: &[Self] = Self::ALL;
@@ -60,7 +62,7 @@ impl Numbered for Dialect {
     const UNKNOWN: Error = Error::new(ErrorCode::DialectUnknown);
 }
 
-/// Reads a name in any letter case: one of `postgres`, `duckdb`, `spark`.
+/// Reads a name in any letter case: one of `postgres`, `duckdb`, `spark`, `mysql`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn flakeline_dialect_parse(
     text: *const c_char,

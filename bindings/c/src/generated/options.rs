@@ -56,6 +56,9 @@ pub struct flakeline_id_options {
     pub open_timeout_ms: flakeline_optional,
     /// Read instead of the system's clock. It must live until the generator is freed.
     pub clock: *const flakeline_manual_clock,
+    /// Starts each tick's sequence at a random value below this, so that `id % spread` is even in
+    /// quiet traffic too. The default is 1.
+    pub spread: flakeline_optional,
 }
 
 impl OptionStruct for flakeline_id_options {
@@ -97,6 +100,9 @@ impl OptionStruct for flakeline_id_options {
             }
             if let Some(value) = self.open_timeout_ms.get()? {
                 options = options.open_timeout_ms(value);
+            }
+            if let Some(value) = self.spread.get()? {
+                options = options.spread(value);
             }
             with_slots_and_clock(self, options)
         }

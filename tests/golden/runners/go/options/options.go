@@ -40,6 +40,7 @@ var readers = map[string]func(json.RawMessage) any{
 	"lease_ms":        reader(flakeline.WithLeaseMS),
 	"timeout_ms":      reader(flakeline.WithTimeoutMS),
 	"open_timeout_ms": reader(flakeline.WithOpenTimeoutMS),
+	"spread":          reader(flakeline.WithSpread),
 	"start":           reader(flakeline.WithSegmentStart),
 	"step":            reader(flakeline.WithStep),
 	"max_step":        reader(flakeline.WithMaxStep),

@@ -32,6 +32,7 @@ fn id_options(step: &Value, clock: &ManualClock) -> Result<IdOptions> {
             "on_rollback" => o.on_rollback(text(value).parse()?),
             "max_wait_ms" => o.max_wait_ms(unsigned(value)),
             "max_lead_ms" => o.max_lead_ms(unsigned(value)),
+            "spread" => o.spread(unsigned(value)),
             "max_skew_ms" => o.max_skew_ms(unsigned(value)),
             "window_ms" => o.window_ms(unsigned(value)),
             "lease_ms" => o.lease_ms(unsigned(value)),

@@ -11,7 +11,9 @@ public enum Dialect {
   /** DuckDB. */
   DUCKDB,
   /** Spark SQL. */
-  SPARK;
+  SPARK,
+  /** MySQL 8 or later, and MariaDB. */
+  MYSQL;
 
   /** Reads a name, in any letter case. */
   public static Dialect parse(String name) {

@@ -150,6 +150,15 @@ public final class IdOptions {
     return openTimeoutMs(Convert.ms(duration));
   }
 
+  /**
+   * Starts each tick's sequence at a random value below this, so that {@code id % spread} is even
+   * in quiet traffic too. The default is 1.
+   */
+  public IdOptions spread(long spread) {
+    values.set("spread", spread);
+    return this;
+  }
+
   // end of generated
 
   /** Reads this clock instead of the system's. */
