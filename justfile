@@ -18,8 +18,8 @@ loose := "tests/no_std tests/fuzz tests/bench/rust"
 # Small programs over large libraries, which the build has compiled and `cargo clippy` would check again.
 generators := "flakeline-cbindgen flakeline-public-api flakeline-uniffi-bindgen flakeline-wasm-bindgen"
 
-# With `c::lint` and `generators-lint`, these are all of `lint`.
-linters := "style clippy loose-lint types python::lint js::lint go::lint jvm::lint kafka::lint adapters::lint"
+# With `style`, `generators-lint` and `c::lint`, these are all of `lint`.
+linters := "clippy loose-lint types python::lint js::lint go::lint jvm::lint kafka::lint adapters::lint"
 
 just := quote(just_executable())
 
@@ -42,10 +42,10 @@ inspector port="0": inspector-build
     @node packages/inspector/scripts/serve.mjs {{ port }}
 
 # The inner loop: Rust's tests, and the checks that need no package built
-check: (need "rust") venv js::node-modules style clippy cargo-test
+check: style clippy cargo-test
 
 # Everything that CI runs
-test: (need "rust") build-venv test-set-up test-packages test-stores
+test: (need "rust") build-venv test-set-up style test-packages test-stores
 
 [parallel]
 [private]
@@ -82,10 +82,10 @@ packages: go::build python::build js::build jvm::build
 
 # Formatters in check mode, linters, type checkers, and generated files' freshness
 lint:
-    {{ just }} build inspector-wasm generators-lint c::lint {{ linters }}
+    {{ just }} style build inspector-wasm generators-lint c::lint {{ linters }}
 
 [private]
-style:
+style: (need "rust go") venv js::node-modules
     python -m scripts.generate --check
     cargo fmt --all --check
     ruff format --check
@@ -120,7 +120,7 @@ rust-reference: (need "rust") (reference-folder "rust")
     cp -R target/lint/doc/. target/reference/rust
 
 # Rewrite each language's error codes, enums, options and stats, and the C header
-generate: venv && c::header
+generate: (need "rust go") venv && c::header
     python -m scripts.generate
 
 # Rust's tests, and the link of the core into a program with no std and no allocator
@@ -136,15 +136,15 @@ cargo-test-build:
     cargo test --quiet $TESTED --no-run
 
 # The golden cases, in the runtimes named or all (after build)
-golden *runtimes:
+golden *runtimes: js::chromium
     python tests/harness/golden.py {{ runtimes }}
 
 # The same generated inputs in every runtime (after build)
-differential *arguments:
+differential *arguments: js::chromium
     python tests/differential/run.py {{ arguments }}
 
 # Public data in every runtime (after build)
-data *runtimes:
+data *runtimes: js::chromium
     python tests/harness/outside_data.py {{ runtimes }}
 
 # Each language's public surface against its record; --record rewrites them (after build)
