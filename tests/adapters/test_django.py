@@ -24,12 +24,12 @@ def site(request, tmp_path):
     return Site(tmp_path / "site", request.getfixturevalue(request.param))
 
 
-def test_a_new_site_has_one_migration_and_needs_no_store_until_it_saves(site, postgres):
+def test_a_new_site_has_one_migration_and_needs_no_store_until_it_saves(site):
     site.python("django makemigrations")
     assert "No changes detected" in site.python("django makemigrations")
     assert site.migrations() == 1
     site.python("django migrate")
-    site.python("pytest --quiet behaviour.py", FLAKELINE_STORE=postgres.url)
+    site.python("pytest --quiet behaviour.py", FLAKELINE_STORE=site.database.url)
 
 
 def test_a_table_with_a_counter_migrates_to_ids_and_keeps_its_rows(site):
