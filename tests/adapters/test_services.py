@@ -11,7 +11,7 @@ from urllib.request import urlopen
 import pytest
 from flakeline import Layout, list_slots
 from programs import ROOT, java, jdbc, node, run
-from servers import free_port, wait_until
+from servers import PASSWORD, free_port, wait_until
 
 EXAMPLES = ROOT / "examples/orders"
 
@@ -43,7 +43,7 @@ def service(command, database_url, metrics):
             process.terminate()
 
 
-def test_the_services_share_a_store_and_javascript_reads_their_ids_unchanged(mysql):
+def test_the_services_share_a_store_and_javascript_reads_their_ids_unchanged(mysql, capfd):
     uvicorn = [sys.executable, "-m", "uvicorn", "orders:app"]
     with (
         service(uvicorn, mysql.url.replace("mysql:", "mysql+pymysql:"), "/metrics/") as python,
@@ -56,6 +56,7 @@ def test_the_services_share_a_store_and_javascript_reads_their_ids_unchanged(mys
         assert schema["properties"]["id"]["type"] == "string"
         assert [bool(slot.holder) for slot in list_slots("twitter", store=mysql.url)] == [True] * 2
     assert not any(slot.holder for slot in list_slots("twitter", store=mysql.url))
+    assert PASSWORD not in "".join(capfd.readouterr())
 
     saved = mysql.sql("SELECT id FROM orders ORDER BY id").split()
     assert sorted(seen[0] + seen[1], key=int) == saved and len(saved) == 50

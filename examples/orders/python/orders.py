@@ -1,6 +1,6 @@
 """An order service whose IDs are a BIGINT in MySQL and a string in JSON.
 
-    pip install fastapi uvicorn sqlalchemy pymysql prometheus-client
+    pip install fastapi uvicorn sqlalchemy pymysql prometheus-client  # and Flakeline
     DATABASE_URL=mysql+pymysql://app:password@localhost/shop uvicorn orders:app
     curl localhost:8000/orders --json '{"item": "tea"}'
 
