@@ -115,7 +115,11 @@ impl World {
                     lease_ms: 20,
                     timeout_ms: TIMEOUT_MS,
                     open_timeout_ms: None,
-                    spread: if layout.sequence().shift() == 0 { self.rng.u64(1..=3) } else { 1 },
+                    spread: if layout == crate::LAYOUT.parse().unwrap() {
+                        self.rng.u64(1..=3)
+                    } else {
+                        1
+                    },
                 };
                 let plan = Plan::new(&layout, slots, settings, true).unwrap();
                 let (shift, bits) = plan.spaces().sequence();

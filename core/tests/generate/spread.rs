@@ -7,7 +7,7 @@ use crate::store::Store;
 
 fn issuer(spread: u64) -> Issuer {
     let layout = "epoch=0,time:41,worker:10,sequence:12".parse().unwrap();
-    let settings = Settings { spread, ..Settings::default() };
+    let settings = Settings { spread, window_ms: Some(100_000), ..Settings::default() };
     Issuer::new(Plan::new(&layout, Slots::Any, settings, true).unwrap())
 }
 
