@@ -49,7 +49,11 @@ test: (need "rust") build-venv test-set-up style test-packages test-stores
 
 [parallel]
 [private]
-test-set-up: packages inspector-build venv firefox (need servers)
+test-set-up: packages inspector-build venv servers-and-browsers
+
+# Browsers last, since Debian's scripts must not find a half-installed program on PATH.
+[private]
+servers-and-browsers: (need "go java kcat") (need servers) firefox
 
 # Suites have deadlines, so they run one at a time. Work that has none takes the CPU time that they
 # leave. The first half compiles in target/debug, so no suite there may wait for cargo's lock on it.
