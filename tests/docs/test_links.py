@@ -28,3 +28,8 @@ def test_every_link_resolves(page):
     for target, anchor in links(page):
         assert target.exists()
         assert not anchor or anchor in anchors(target), target
+
+
+def test_the_readme_links_to_every_page():
+    readme, *others = PAGES
+    assert set(others) <= {target for target, _ in links(readme)}
