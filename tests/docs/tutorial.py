@@ -25,7 +25,8 @@ def follow(folder, env):
         text=True,
         bufsize=1,
     ) as shell:
-        shell.stdin.write("trap 'kill $service 2>/dev/null' EXIT\n")
+        # The service writes to its store as it exits, so read its output to the end.
+        shell.stdin.write("trap '{ kill $service; cat <&3; } &>/dev/null' EXIT\n")
         for example in examples(TUTORIAL):
             if example.language in ("python", "js"):
                 name = example.code.split()[1]  # The first line is a comment with the file's name.
