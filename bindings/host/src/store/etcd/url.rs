@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::store::invalid_url;
 use crate::store::network::{refuse_parameter, split_query};
 
-/// At about 500 bytes each, these are a quarter of etcd's default quota.
+/// At about 350 bytes each, these are a sixth of etcd's default quota.
 const MAX_HISTORY: i64 = 1_000_000;
 
 #[derive(Clone, PartialEq)]

@@ -82,7 +82,7 @@ impl MysqlTable {
             loop {
                 let result = work(connection).await;
                 match result.as_ref().err().and_then(number) {
-                    Some(NO_SUCH_TABLE) => drop(connection.execute(create).await.map_err(failure)?),
+                    Some(NO_SUCH_TABLE) => _ = connection.execute(create).await.map_err(failure)?,
                     Some(DEADLOCK | ROW_CHANGED) => {}
                     _ => return result.map_err(failure),
                 }
