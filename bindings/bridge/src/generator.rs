@@ -2,9 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-pub use flakeline::glue::{Generator, Pending};
+pub use flakeline::glue::{Generator, Pending, take_buffer};
 use flakeline::{Error, ErrorCode, GenerateError};
-use flakeline_core::generate::check_take;
 
 pub use crate::by_name::stats;
 
@@ -55,14 +54,6 @@ impl Stat {
             Self::Code(code) => code.map(|code| code.number().into()),
         }
     }
-}
-
-/// Room for the values of one `take`, or `out_of_memory`.
-pub fn take_buffer(count: u64) -> Result<Vec<u64>, Error> {
-    let (count, mut values) = (check_take(count)?, Vec::new());
-    values.try_reserve_exact(count).map_err(|_| ErrorCode::OutOfMemory)?;
-    values.resize(count, 0);
-    Ok(values)
 }
 
 /// After a poll that did not fill `out`: waits and polls for one [`SLICE`]. Returns whether it is full.

@@ -56,7 +56,7 @@ pub use time::{ManualClock, SystemClock, TimeSource, now};
 #[doc(hidden)]
 pub mod glue {
     pub use crate::claim::Job;
-    pub use crate::generate::{Generator, Pending, close_all};
+    pub use crate::generate::{Generator, Pending, close_all, take_buffer};
     pub use crate::process::{Owner, PerProcess};
     pub use crate::time::Readings;
 }

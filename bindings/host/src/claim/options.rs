@@ -2,6 +2,7 @@
 
 use flakeline_core::claim::{BeginSettings, ClaimSettings, LockSettings};
 
+use crate::generate::setters;
 use crate::store::StoreUrl;
 
 /// The options of [`Claims::open`](crate::Claims::open).
@@ -17,19 +18,12 @@ impl ClaimOptions {
         Self::default()
     }
 
-    /// The store's URL. The default is the variable `FLAKELINE_STORE`; one of the two is needed.
-    #[must_use]
-    pub fn store(mut self, store: &str) -> Self {
-        self.store.option = Some(store.into());
-        self
-    }
-
-    /// Stands in for `FLAKELINE_STORE`, where a runtime keeps its own copy of the environment.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn store_variable(mut self, value: Option<&str>) -> Self {
-        self.store.variable = Some(value.unwrap_or("").into());
-        self
+    setters! {
+        /// The store's URL. The default is the variable `FLAKELINE_STORE`; one of the two is needed.
+        store: &str => store.option = Some(store.into());
+        /// Stands in for `FLAKELINE_STORE`, where a runtime keeps its own copy of the environment.
+        #[doc(hidden)]
+        store_variable: Option<&str> => store.variable = Some(store_variable.unwrap_or("").into());
     }
 }
 

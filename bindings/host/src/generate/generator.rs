@@ -22,6 +22,14 @@ pub struct Generator {
     closed: AtomicBool,
 }
 
+/// Room for the values of one `take`, or `out_of_memory`.
+pub fn take_buffer<T: From<u64> + Clone>(count: u64) -> crate::Result<Vec<T>> {
+    let (count, mut values) = (check_take(count)?, Vec::new());
+    values.try_reserve_exact(count).map_err(|_| ErrorCode::OutOfMemory)?;
+    values.resize(count, T::from(0));
+    Ok(values)
+}
+
 impl Generator {
     pub(super) fn new(
         clock: Option<Arc<dyn TimeSource>>,
@@ -103,9 +111,7 @@ impl Generator {
     }
 
     pub(super) fn take<T: From<u64> + Clone>(&self, count: usize) -> Result<Vec<T>> {
-        let mut values = Vec::new();
-        values.try_reserve_exact(check_take(count as u64)?).map_err(|_| ErrorCode::OutOfMemory)?;
-        values.resize(count, T::from(0));
+        let mut values = take_buffer(count as u64)?;
         self.fill(&mut values).map(|()| values)
     }
 

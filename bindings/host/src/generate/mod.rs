@@ -11,8 +11,9 @@ mod slots;
 mod stats;
 
 pub use engine::{Pending, close_all};
-pub use generator::Generator;
+pub use generator::{Generator, take_buffer};
 pub use ids::IdGenerator;
+pub(crate) use options::setters;
 pub use options::{IdOptions, SegmentOptions};
 pub use segments::SegmentGenerator;
 pub use slots::{SlotStatus, list_slots, repair_slot};

@@ -17,6 +17,7 @@ macro_rules! setters {
         }
     )*};
 }
+pub(crate) use setters;
 
 /// The options of [`IdGenerator::open`](crate::IdGenerator::open).
 #[derive(Clone, Debug, Default)]
