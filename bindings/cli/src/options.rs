@@ -11,7 +11,7 @@ const LAYOUT_VARIABLE: &str = "FLAKELINE_LAYOUT";
 
 #[derive(clap::Args)]
 pub struct LayoutOption {
-    /// A preset's name or a layout's text; `flakeline layout` lists the presets
+    /// The IDs' layout: a preset such as twitter, or your own; `flakeline layout` lists the presets
     #[arg(short, long, env = LAYOUT_VARIABLE, hide_env_values = true)]
     layout: Option<String>,
 }
@@ -36,7 +36,7 @@ impl LayoutOption {
     pub fn or(&self, linked: Option<Layout>) -> Result<Layout> {
         self.optional()?.or(linked).ok_or_else(|| {
             Failure::new(format!(
-                "there is no default layout; give --layout or set {LAYOUT_VARIABLE}"
+                "there is no default layout; give --layout or set {LAYOUT_VARIABLE} (`flakeline layout` lists the presets)"
             ))
         })
     }
@@ -57,15 +57,15 @@ impl EncodingOption {
 
 #[derive(clap::Args)]
 pub struct PoolOptions {
-    /// file:///folder, postgres://, redis:// or rediss://; file: alone is the user's state folder [env: FLAKELINE_STORE]
+    /// Where slots and counters are kept: a postgres://, mysql://, redis://, etcd:// or file:///folder URL; file: alone is a folder for this user on this machine [env: FLAKELINE_STORE]
     #[arg(long, value_name = "URL")]
     pub store: Option<String>,
 
-    /// The pool's name [default: shared by all layouts that can make the same IDs]
+    /// The name of the set of slots in the store; separate pools can issue the same ID [default: one pool for all layouts whose IDs could collide]
     #[arg(long, value_name = "NAME")]
     pub pool: Option<String>,
 
-    /// The limit on one connection attempt or request [default: 3000]
+    /// How long to wait for the store to connect or answer [default: 3000]
     #[arg(long, value_name = "MS")]
     pub timeout_ms: Option<u64>,
 }

@@ -57,10 +57,10 @@ impl From<Problem> for Failure {
         let remedy = problem.setting.map_or("", |setting| match setting {
             Setting::Column => "; choose with --column",
             Setting::Header => "; give --no-header if it is a row",
-            Setting::Quotes => "; --quotes or --no-quotes says how to read quotes",
-            Setting::Layout => "; see --layout",
+            Setting::Quotes => "; if that is wrong, give --quotes or --no-quotes",
+            Setting::Layout => "; check --layout",
             Setting::Zone => "; or give --zone",
-            Setting::Unit => "; give --unit s|ms|us|ns",
+            Setting::Unit => "; give --unit s|ms|us|ns|days",
         });
         Self::Message(format!("{problem}{remedy}"))
     }

@@ -12,24 +12,30 @@ pub struct TimeOptions {
     #[arg(short, long, allow_hyphen_values = true)]
     zone: Option<String>,
 
-    /// The unit of times that are numbers [default: ms, unless their size says otherwise]
-    #[arg(long, value_parser = ["s", "ms", "us", "ns"])]
+    /// The unit of times that are numbers; days is a spreadsheet's date number [default: ms]
+    #[arg(long, value_parser = ["s", "ms", "us", "ns", "days"])]
     unit: Option<String>,
 }
 
 impl TimeOptions {
     pub fn reader(&self) -> Result<TimeReader> {
         let unit = self.unit.as_deref().map(|unit| match unit {
-            "s" => Unit::Seconds,
-            "us" => Unit::Microseconds,
-            "ns" => Unit::Nanoseconds,
-            _ => Unit::Milliseconds,
+            "s" => Unit::Unix(9),
+            "ms" => Unit::Unix(6),
+            "us" => Unit::Unix(3),
+            "ns" => Unit::Unix(0),
+            _ => Unit::Days,
         });
         Ok(TimeReader { zone: self.zone.as_deref().map(zone).transpose()?, unit, strict: false })
     }
 
     /// Reads the value of another option.
     pub fn read(&self, text: &str, option: &str) -> Result<Timestamp> {
+        if self.unit.is_none() && matches!(text.parse(), Ok(1970..2100)) {
+            return Err(Failure::new(format!(
+                "{option}: {text} looks like a year; give a time such as {text}-01-01T00:00:00Z, or --unit ms"
+            )));
+        }
         self.reader()?.read(text.as_bytes()).at(option)
     }
 }

@@ -17,7 +17,8 @@ pub fn bare(cell: &[u8]) -> &[u8] {
 /// Trims Unicode's white space too: a cell pasted from a page often ends in a no-break space.
 fn trim(cell: &[u8]) -> &[u8] {
     match cell.trim_ascii() {
-        cell @ ([0x80..=0xff, ..] | [.., 0x80..=0xff]) => {
+        // Each of those spaces has one of these first bytes.
+        cell @ ([0xc2 | 0xe1..=0xe3, ..] | [.., 0xc2, _] | [.., 0xe1..=0xe3, _, _]) => {
             str::from_utf8(cell).map_or(cell, |text| text.trim().as_bytes())
         }
         cell => cell,
@@ -48,7 +49,7 @@ pub fn is_null(cell: &[u8]) -> bool {
 
 /// Whether a line has only empty cells, or is a table's rule or a code fence.
 pub fn is_blank(line: &[u8]) -> bool {
-    if line.first().is_some_and(u8::is_ascii_digit) {
+    if line.first().is_some_and(u8::is_ascii_alphanumeric) {
         return false;
     }
     let only = |bytes: &[u8]| line.iter().all(|byte| bytes.contains(byte));

@@ -38,9 +38,13 @@ pub fn read_value(text: &[u8], encoding: Encoding) -> Result<Value> {
     })
 }
 
-/// Whether one ID ends in more zeros than is likely, as it would after a spreadsheet.
-pub fn looks_rounded(id: Id) -> bool {
-    id.0 >= 10u64.pow(15) && id.0.is_multiple_of(10u64.pow((id.0.ilog10() - 14).max(3)))
+/// Whether one ID ends in more zeros than is likely: a spreadsheet keeps 15 digits, and JavaScript
+/// prints the fewest that name its float. About one sound ID in 100 with a sequence looks so too.
+pub fn looks_rounded(Id(id): Id) -> bool {
+    let float = id as f64;
+    // Below 10^17, floats lie so close that many sound IDs are the text of one.
+    id >= 10u64.pow(15) && id.is_multiple_of(10u64.pow((id.ilog10() - 14).max(3)))
+        || id >= 10u64.pow(17) && float as u64 != id && float.to_string() == id.to_string()
 }
 
 /// The links, mentions and numbers of 15 to 20 digits in a line of any text.

@@ -4,9 +4,10 @@ use std::io::Read;
 
 use crate::cell::{bare, is_blank, is_null};
 use crate::column::{choose, fold};
+use crate::kafka::console;
 use crate::source::{Source, unpack};
 use crate::text::{MAX_ROW_BYTES, Text};
-use crate::{Cells, Column, Entry, Heading, Problem, Result, Setting, excerpt, json, kafka, table};
+use crate::{Cells, Column, Entry, Heading, Problem, Result, Setting, excerpt, json, table};
 
 /// How many lines that are not blank decide the format and the header.
 const SAMPLE_LINES: usize = 64;
@@ -66,6 +67,8 @@ pub struct Row<'a> {
     pub cells: &'a [&'a [u8]],
     /// All of the row.
     pub whole: Whole<'a>,
+    /// The row as it was written.
+    pub text: &'a [u8],
 }
 
 /// All of a row, for a caller that keeps the columns that it does not read.
@@ -90,7 +93,7 @@ pub(crate) enum Format {
 
 /// An input whose format and columns are known.
 pub struct Input<'a> {
-    text: Text<'a>,
+    pub(crate) text: Text<'a>,
     pub(crate) format: Format,
     pub(crate) query: Query<'a>,
     columns: Vec<Column>,
@@ -122,8 +125,8 @@ impl<'a> Input<'a> {
         // A stray NUL in a cell is no reason to refuse a file.
         let nuls = text.rest().iter().take(1024).filter(|byte| **byte == 0).count();
         let lines: Vec<_> = sample(text.rest()).collect();
-        let (format, columns) = if kafka::is_console(&lines) {
-            (Format::Console, kafka::console_columns(&lines, &query))
+        let (format, columns) = if console::fits(&lines) {
+            (Format::Console, console::columns(&lines, &query))
         } else if nuls > 2 {
             return Err(Problem::new(
                 "this is binary, or UTF-16 with no byte-order mark; save it as UTF-8 text",
@@ -179,7 +182,7 @@ impl<'a> Input<'a> {
 
     /// Streams the rows. A table's heading is returned, since it may have had none.
     pub fn read(self, visit: Visit<'_>) -> Result<Option<Heading>> {
-        let Self { text, format, query, columns, note } = self;
+        let Self { mut text, format, query, columns, note } = self;
         let find = |name: &&str, is_default| choose(&columns, name, is_default).cloned();
         let unseen = |name: &&str| Column { name: name.to_string(), ..Column::default() };
         let mut chosen: Vec<_> = match columns.is_empty() {
@@ -206,8 +209,11 @@ impl<'a> Input<'a> {
         }
         match format {
             Format::Table(shape) => table::read(text, &shape, &chosen, &mut sink),
-            Format::Json(shape) => json::read(text, shape, &chosen, &mut sink).map(|()| None),
-            Format::Console => kafka::read_console(text, &chosen, &mut sink).map(|()| None),
+            Format::Json(shape) => {
+                while json::read_next(&mut text, shape, Some(&chosen), &mut sink)? {}
+                Ok(None)
+            }
+            Format::Console => console::read(text, &chosen, &mut sink).map(|()| None),
         }
     }
 }
@@ -221,11 +227,9 @@ fn sample(text: &[u8]) -> impl Iterator<Item = (u64, &[u8])> {
 pub fn read_lines(source: impl Read, visit: Visit<'_>) -> Result {
     let mut text = Text::new(unpack(source)?, MAX_ROW_BYTES);
     while let Some(end) = text.line_end(0)? {
-        if end > 1 {
-            visit(Event::Row(
-                text.line,
-                Row { cells: &[&text.rest()[..end - 1]], whole: Whole::Lone },
-            ))?;
+        let line = &text.rest()[..end - 1];
+        if !line.is_empty() {
+            visit(Event::Row(text.line, Row { cells: &[line], whole: Whole::Lone, text: line }))?;
         }
         text.advance_line(end);
     }
@@ -242,6 +246,7 @@ impl Sink<'_> {
     pub fn row<'c>(
         &mut self,
         line: u64,
+        text: &[u8],
         cells: impl ExactSizeIterator<Item = &'c [u8]>,
         whole: Whole<'_>,
     ) -> Result {
@@ -257,8 +262,8 @@ impl Sink<'_> {
             &many
         };
         (self.visit)(match !verbatim && cells.first().is_some_and(|cell| is_null(cell)) {
-            true => Event::Null(line, Row { cells, whole }),
-            false => Event::Row(line, Row { cells, whole }),
+            true => Event::Null(line, Row { cells, whole, text }),
+            false => Event::Row(line, Row { cells, whole, text }),
         })
     }
 

@@ -86,6 +86,13 @@ impl<'a> Text<'a> {
         Ok(true)
     }
 
+    /// As [`Self::more`], but a long rest is doubled, so that it is not parsed again for each chunk.
+    pub fn double(&mut self) -> Result<bool> {
+        let (known, has_more) = (self.rest().len(), self.more()?);
+        while known > CHUNK && self.rest().len() <= self.limit.min(2 * known) && self.more()? {}
+        Ok(has_more)
+    }
+
     /// The index in [`Self::rest`] after the end of the line that starts at `start`.
     pub fn line_end(&mut self, start: usize) -> Result<Option<usize>> {
         let mut searched = start;

@@ -11,6 +11,9 @@ use crate::cell::is_digits;
 use crate::{Problem, Result, Setting};
 
 const MIDNIGHT_1970: DateTime = datetime(1970, 1, 1, 0, 0, 0, 0);
+/// As spreadsheets count.
+const DAYS_TO_1970: u32 = 25_569;
+const DAYS_TO_2100: u32 = 73_051;
 
 /// What is left of each form once its zone is taken out.
 const FORMS: [&str; 9] = [
@@ -25,14 +28,13 @@ const FORMS: [&str; 9] = [
     "%d %b %Y %H:%M:%S%.f",
 ];
 
-/// The unit of a time that is a number, as the power of ten that makes nanoseconds.
-#[derive(Clone, Copy)]
-#[allow(missing_docs)]
+/// The unit of a time that is a number.
+#[derive(Clone, Copy, PartialEq)]
 pub enum Unit {
-    Seconds = 9,
-    Milliseconds = 6,
-    Microseconds = 3,
-    Nanoseconds = 0,
+    /// Unix time with this many decimal places of nanoseconds: 9 for seconds, 6 for milliseconds.
+    Unix(usize),
+    /// A spreadsheet's count of days, in local time.
+    Days,
 }
 
 /// Reads times. Nothing is assumed about a zone or a unit that is not given.
@@ -49,15 +51,14 @@ pub struct TimeReader {
 impl TimeReader {
     /// Whether a cell is meant as a time, even if it lacks a zone or a unit.
     pub fn is_time(&self, cell: &[u8]) -> bool {
-        cell.len() >= 9
-            && cell.len() < 100
-            && Self::default().read(cell).map_or_else(
-                |problem| {
-                    problem.setting.is_some()
-                        && (cell.len() < 14 || !is_digits(cell) || self.unit.is_some())
-                },
-                |_| true,
-            )
+        let is_settled = |problem: Problem| match problem.setting {
+            // So long a number is more often an ID.
+            Some(Setting::Unit) => cell.len() < 14 || !is_digits(cell) || self.unit.is_some(),
+            setting => setting.is_some(),
+        };
+        let shortest = if self.unit == Some(Unit::Days) { 5 } else { 9 };
+        (shortest..100).contains(&cell.len())
+            && Self::default().read(cell).map_or_else(is_settled, |_| true)
     }
 
     /// The instant that a cell names.
@@ -94,39 +95,39 @@ impl TimeReader {
     }
 
     fn number(&self, text: &str) -> Option<Result<Timestamp>> {
-        let (whole, fraction) = text.split_once('.').unwrap_or((text, "0"));
+        let marks: &[_] = if self.unit == Some(Unit::Days) { &['.', ','] } else { &['.'] };
+        let (whole, fraction) = text.split_once(marks).unwrap_or((text, "0"));
         let digits = whole.strip_prefix(['-', '+']).unwrap_or(whole);
         if !is_digits(digits.as_bytes()) || !is_digits(fraction.as_bytes()) {
             return None;
         }
-        // As milliseconds, these would be from 1970 to 1973, or after the year 9999.
-        // Eight digits may be a date in ISO 8601's basic form.
-        let likely = match digits.trim_start_matches('0').len() {
-            8 if text
-                .parse::<jiff::civil::Date>()
-                .is_ok_and(|date| (1970..2100).contains(&date.year()))
-                && self.unit.is_none() =>
-            {
-                return None;
+        let places = match self.unit {
+            Some(Unit::Unix(places)) => places,
+            Some(Unit::Days) => {
+                return Some(self.days(format!("{whole}.{fraction}").parse().ok()?));
             }
-            9..=11 if digits == whole => Some("Unix seconds"),
-            16 => Some("Unix microseconds"),
-            19 => Some("Unix nanoseconds"),
-            ..=8 if whole != text => Some("a spreadsheet's count of days"),
-            _ => None,
+            None => match (compact(text), likelier_unit(whole, digits, whole != text)) {
+                (Some(_), _) if self.strict => return None,
+                (Some(wall), _) => return Some(local(wall, self.zone.as_ref(), None)),
+                (_, Some(likely)) => {
+                    let cause = format!("the number looks like {likely}, not milliseconds");
+                    return Some(Err(Problem::new(cause).settled_by(Setting::Unit)));
+                }
+                _ => 6,
+            },
         };
-        if let (Some(likely), None) = (likely, self.unit) {
-            return Some(Err(Problem::new(format!(
-                "the number looks like {likely}, not milliseconds"
-            ))
-            .settled_by(Setting::Unit)));
-        }
-        let places = self.unit.unwrap_or(Unit::Milliseconds) as usize;
         let ns = format!("{whole}{fraction:0<places$.places$}").parse().unwrap_or(i128::MAX);
-        Some(
-            Timestamp::from_unix_ms(ns.div_euclid(1_000_000).try_into().unwrap_or(i64::MAX))
-                .map_err(Problem::from),
-        )
+        let unix_ms = ns.div_euclid(1_000_000).try_into().unwrap_or(i64::MAX);
+        Some(Timestamp::from_unix_ms(unix_ms).map_err(Problem::from))
+    }
+
+    /// Spreadsheets disagree on the days before March 1900.
+    fn days(&self, days: f64) -> Result<Timestamp> {
+        let unix_ms = ((days - f64::from(DAYS_TO_1970)) * 86_400_000.0).round() as i64;
+        match MIDNIGHT_1970.checked_add(SignedDuration::from_millis(unix_ms)) {
+            Ok(wall) if days >= 61.0 => local(wall, self.zone.as_ref(), None),
+            _ => Err(Problem::new("a count of days must be from March 1900 to the year 9999")),
+        }
     }
 
     fn other_form(&self, text: &str) -> Option<Result<Timestamp>> {
@@ -168,6 +169,30 @@ impl TimeReader {
             None => local(wall, zone.as_ref(), name),
         })
     }
+}
+
+/// What a number more likely is than milliseconds, as which it would be from 1970 to 1973 or after the year 9999.
+fn likelier_unit(whole: &str, digits: &str, has_fraction: bool) -> Option<&'static str> {
+    let is_day = |days: u32| (DAYS_TO_1970..DAYS_TO_2100).contains(&days);
+    match digits.trim_start_matches('0').len() {
+        9..=11 if digits == whole => Some("Unix seconds"),
+        16 => Some("Unix microseconds"),
+        19 => Some("Unix nanoseconds"),
+        ..=8 if has_fraction || whole.parse().is_ok_and(is_day) => {
+            Some("a spreadsheet's count of days")
+        }
+        _ => None,
+    }
+}
+
+/// A date from 1970 to 2099 in digits alone, such as `20250304` or `20250304050607`.
+fn compact(text: &str) -> Option<DateTime> {
+    let wall: DateTime = match text.len() {
+        8 => text.parse().ok()?,
+        12 | 14 => format!("{}T{}", &text[..8], &text[8..]).parse().ok()?,
+        _ => return None,
+    };
+    (1970..2100).contains(&wall.year()).then_some(wall)
 }
 
 /// `name` is an abbreviation such as `CST`, which several zones share.

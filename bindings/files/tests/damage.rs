@@ -75,6 +75,29 @@ fn damage(line: &str, random: &mut fastrand::Rng) -> String {
 }
 
 #[test]
+fn one_damaged_row_of_an_array_on_one_line_costs_at_most_itself() {
+    const ROW: &str = r##"{"tags":[{"id":7},{"id":8}],"id":#,"user":{"id":9,"name":"a b"}}"##;
+    let mut failures = Vec::new();
+    for seed in 0..600 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let [head, tail] = random.choice([["[", "]"], ["{\"data\":[", "],\"next\":0}"]]).unwrap();
+        let mut ids: Vec<_> = (0..6).map(|_| random.u64(1 << 60..1 << 61)).collect();
+        let mut rows: Vec<_> = ids.iter().map(|id| ROW.replace('#', &id.to_string())).collect();
+        let (victim, at) = (random.usize(..rows.len()), random.usize(1..ROW.len()));
+        rows[victim]
+            .insert_str(at, random.choice(["x", "\"", ",", "{", "\\", "\t", "NaN"]).unwrap());
+        let own = ids.remove(victim);
+        let (found, named) = read(&format!("{head}{}{tail}", rows.join(",")), 61);
+        let (kept, others): (Vec<_>, Vec<_>) =
+            found.iter().map(|(_, id)| *id).partition(|id| *id == own);
+        if others != ids || kept.is_empty() && named.is_empty() {
+            failures.push(format!("seed {seed}, row {victim}: {head} {}", rows[victim]));
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
 fn one_damaged_line_costs_at_most_its_own_row() {
     let mut failures = Vec::new();
     for seed in 0..1260 {

@@ -24,7 +24,10 @@ function assertReading({ bad, stops, nulls }, expected) {
     bad.listed.map(({ line }) => line),
     rows.map(([line]) => line),
   );
-  for (const [n, [, part]] of rows.entries()) assertSays(bad.listed[n].cause, part);
+  for (const [n, [, part, text = ""]] of rows.entries()) {
+    assertSays(bad.listed[n].cause, part);
+    assert.ok(bad.listed[n].text.includes(text), bad.listed[n].text);
+  }
   assert.equal(nulls, expected.nulls ?? 0);
   assert.equal(stops.length, expected.refused ? 1 : 0, stops[0]);
   if (expected.refused) assertSays(stops[0], expected.refused);

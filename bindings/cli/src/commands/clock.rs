@@ -30,7 +30,7 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Say how one vector clock stands to another: before, after, equal or concurrent
+    /// Say whether one vector clock is before, after, equal to or concurrent with another
     #[command(after_help = COMPARE)]
     Compare {
         /// A JSON object of counters
@@ -38,14 +38,14 @@ enum Action {
         /// The clock to compare it with
         other: String,
     },
-    /// Give the vector clock that has seen everything these have
+    /// Merge vector clocks, keeping each node's highest counter
     #[command(after_help = MERGE)]
     Merge {
         /// JSON objects of counters
         #[arg(required = true, value_name = "CLOCK")]
         clocks: Vec<String>,
     },
-    /// Give the vector clock after one more event at a node
+    /// Add one to a node's counter in a vector clock
     #[command(after_help = INCREMENT)]
     Increment {
         /// A JSON object of counters

@@ -12,7 +12,7 @@ Examples:
   flakeline completions bash > flakeline.bash
   flakeline completions zsh > _flakeline";
 
-/// Print a shell's completion script
+/// Print a tab-completion script for your shell
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

@@ -19,15 +19,15 @@ pub struct Args {
     #[command(flatten)]
     layout: LayoutOption,
 
-    /// RFC 3339 or Unix milliseconds; floored to the layout's tick
+    /// The ID's time, such as 2025-03-04T05:06:07Z or Unix milliseconds; it is rounded down to the layout's tick
     #[arg(short, long)]
     time: String,
 
-    /// The sequence within the tick
+    /// The number that tells apart the IDs of one tick
     #[arg(short, long, default_value_t = 0, value_parser = options::field_value)]
     sequence: u64,
 
-    /// A value for each other field; repeat the option or separate with commas
+    /// The value of each of the layout's other fields, such as worker=1; repeat the option or separate with commas
     #[arg(long, value_name = "NAME=VALUE", value_delimiter = ',', value_parser = options::field)]
     field: Vec<(String, u64)>,
 

@@ -14,18 +14,18 @@ Examples:
   flakeline layout discord --sql postgres --column message_id
   flakeline layout epoch=2025-01-01T00:00:00Z,tick=1ms,time:41,worker:10,sequence:12 --format json";
 
-/// List the presets, or show a layout's canonical text, fields and capacity, or its SQL
+/// List the built-in layouts (presets), describe one layout, or print SQL that decodes its IDs
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A preset's name or a layout's text
+    /// A preset's name, or your own layout as in the last example [default: list the presets]
     layout: Option<String>,
 
-    /// Print a select list that decodes a column: postgres, duckdb or spark
+    /// Print the SELECT expressions that decode a column of IDs, for postgres, mysql, duckdb or spark
     #[arg(long, value_name = "DIALECT", requires = "layout")]
     sql: Option<String>,
 
-    /// The column of IDs in that SQL
+    /// With --sql, the column that holds the IDs
     #[arg(short, long, value_name = "NAME", default_value = "id", requires = "sql")]
     column: String,
 }
@@ -55,7 +55,13 @@ fn sql(layout: &Layout, column: &str, dialect: &str, format: Format) -> Result {
 
 fn describe(layout: &Layout, format: Format) -> Result {
     let capacity = layout.capacity();
-    let bits: Vec<_> = layout.fields().iter().map(|field| (field.name(), field.bits())).collect();
+    let pairs = layout.fields().iter().map(|field| match format {
+        Format::Json => format!("{:?}:{}", field.name(), field.bits()),
+        _ => format!("{}={}", field.name(), field.bits()),
+    });
+    let pairs: Vec<_> = pairs.collect();
+    let bits =
+        if format == Format::Json { format!("{{{}}}", pairs.join(",")) } else { pairs.join(" ") };
     // A layout that outlives the year 9999 ends at an instant that has no text.
     let [expires_at, js_safe_until] = [capacity.expires_at_ms, capacity.js_safe_until_ms]
         .map(|unix_ms| Timestamp::from_unix_ms(unix_ms).ok().map(format_timestamp));
@@ -65,7 +71,7 @@ fn describe(layout: &Layout, format: Format) -> Result {
             ("layout", Value::Text(&layout.to_string())),
             ("epoch", Value::Text(&format_timestamp(layout.epoch()))),
             ("tick_ms", Value::Number(layout.tick_ms().into())),
-            ("fields", Value::Fields(&bits)),
+            ("fields", Value::Json(bits.as_bytes())),
             ("slots", Value::Number(capacity.slots.into())),
             ("ids_per_tick", Value::Number(capacity.ids_per_tick.into())),
             ("expires_at", expires_at.as_deref().map_or(Value::Null, Value::Text)),

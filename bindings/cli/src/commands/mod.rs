@@ -19,19 +19,23 @@ use crate::report::{Report, Result};
 const EXAMPLES: &str = "\
 Examples:
   flakeline decode --layout discord 175928847299117063
+  flakeline new --layout twitter --slot 7
   flakeline time 1741064767120
   flakeline help decode
 
-Exit status: 0 clean, 1 findings or bad rows, 2 could not run.";
+A layout says how an ID's bits divide into a time, fields such as a worker, and a sequence.
+A slot is one set of values for those fields, which only one generator may use at a time.
 
-/// Snowflake IDs, RFC 3339 timestamps, logical clocks and audits of Kafka messages
+Exit status: 0 if all is well, 1 if there were findings or bad rows, 2 if the command could not finish.";
+
+/// Make, decode and check Snowflake IDs, timestamps, logical clocks and Kafka messages
 #[derive(clap::Parser)]
 #[command(name = "flakeline", bin_name = "flakeline", version, after_help = EXAMPLES)]
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
 
-    /// How to write the result; json is JSON Lines
+    /// The output format; json writes one object on each line
     #[arg(long, global = true, value_enum, default_value_t, display_order = 100)]
     format: Format,
 }

@@ -25,38 +25,42 @@ pub struct Args {
     #[command(flatten)]
     layout: LayoutOption,
 
-    /// How many
+    /// How many IDs or numbers to print
     #[arg(short = 'n', long, default_value_t = 1)]
     count: u64,
 
-    /// Lease only this slot
+    /// Use this slot; without a store, no other machine may use it
     #[arg(long)]
     slot: Option<u64>,
 
-    /// Lease only a slot in this inclusive range
+    /// Use any free slot in this range, which includes both ends
     #[arg(long, value_name = "FIRST-LAST", value_parser = range)]
     slots: Option<RangeInclusive<u64>>,
 
-    /// Lease only a slot with these field values; repeat the option or separate with commas
+    /// Use any free slot with these field values, such as datacenter=1; repeat the option or separate with commas
     #[arg(long, value_name = "NAME=VALUE", value_delimiter = ',', value_parser = options::field)]
     field: Vec<(String, u64)>,
 
     #[command(flatten)]
     pool: PoolOptions,
 
-    /// What to do if the clock steps back: refuse, hold or switch [default: refuse]
+    /// If the clock steps back: refuse (fail), hold (count on from the last time) or switch (take another slot) [default: refuse]
     #[arg(long, value_name = "POLICY")]
     on_rollback: Option<String>,
 
-    /// How long to wait for a slot [default: the lease, the window and a tick]
+    /// Start each tick's sequence at a random value below N, so that `id % N` fills N shards evenly
+    #[arg(long, value_name = "N")]
+    spread: Option<u64>,
+
+    /// How long to wait for a free slot [default: long enough for a crashed holder's lease to end]
     #[arg(long, value_name = "MS")]
     open_timeout_ms: Option<u64>,
 
-    /// Take clock-free numbers from this counter, in place of IDs
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["slot", "slots", "field", "pool", "on_rollback", "open_timeout_ms"])]
+    /// Print rising numbers from the counter of this name instead of IDs; they hold no time, and may have gaps
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["slot", "slots", "field", "pool", "on_rollback", "spread", "open_timeout_ms"])]
     counter: Option<String>,
 
-    /// Raise the counter to at least this
+    /// With --counter, print no number below this
     #[arg(long, requires = "counter")]
     start: Option<u64>,
 
@@ -97,6 +101,7 @@ impl Args {
         let policy = self.on_rollback.as_deref().map(str::parse).transpose().at("--on-rollback")?;
         let options = given(self.pool.get(), self.slot, IdOptions::slot);
         let options = given(options, self.slots.clone(), IdOptions::slots);
+        let options = given(options, self.spread, IdOptions::spread);
         let options = given(options, policy, IdOptions::on_rollback);
         let options = given(options, self.open_timeout_ms, IdOptions::open_timeout_ms);
         let options =

@@ -13,7 +13,7 @@ Examples:
   flakeline partition --partitions 32 --partitioner murmur2,crc32 order-1 order-2
   flakeline partition --from 16 --to 32 --partitioner murmur2 --file events.csv --column order";
 
-/// Say where Kafka's producers put keys, which keys move as a topic grows, and where clients disagree
+/// Show the Kafka partition of each key, and which keys move if you add partitions or change clients
 #[derive(clap::Args)]
 #[command(
     after_help = EXAMPLES,
@@ -27,15 +27,15 @@ pub struct Args {
     #[arg(short = 'n', long, value_name = "N", value_parser = field_value, conflicts_with = "to")]
     partitions: Option<u64>,
 
-    /// How many it has before a change
+    /// How many partitions the topic has now, to compare with --to
     #[arg(long, value_name = "N", value_parser = field_value, requires = "to")]
     from: Option<u64>,
 
-    /// How many it has after
+    /// How many partitions it will have
     #[arg(long, value_name = "N", value_parser = field_value, requires = "from")]
     to: Option<u64>,
 
-    /// murmur2 (Java, franz-go, KafkaJS), crc32 (librdkafka) or fnv1a (sarama); separate several with commas
+    /// The producer's hash: murmur2 (Java, franz-go, KafkaJS), crc32 (librdkafka) or fnv1a (sarama); separate several with commas to compare them
     #[arg(short, long, required = true, value_name = "NAME", value_delimiter = ',')]
     partitioner: Vec<String>,
 

@@ -17,7 +17,7 @@ const ENCODE: &str = "Examples:
 const DECODE: &str = "Examples:
   export FLAKELINE_PUBLIC_KEYS=$(flakeline public key); flakeline public encode -p ord 7 | flakeline public decode -p ord";
 
-/// Turn IDs into public IDs and back, with the keys in FLAKELINE_PUBLIC_KEYS
+/// Encrypt IDs so that they reveal no time or machine, and decrypt them; keys come from FLAKELINE_PUBLIC_KEYS
 #[derive(clap::Args)]
 #[command(after_help = ENCODE)]
 pub struct Args {
@@ -30,17 +30,17 @@ enum Action {
     /// Print a new random key
     #[command(after_help = KEY)]
     Key,
-    /// Encipher IDs under the first key
+    /// Turn IDs into public IDs, with the first key in FLAKELINE_PUBLIC_KEYS
     #[command(after_help = ENCODE, mut_arg("values", |arg| arg.value_name("ID")))]
     Encode(Convert),
-    /// Read public IDs under any of the keys
+    /// Turn public IDs back into IDs, with any key in FLAKELINE_PUBLIC_KEYS
     #[command(after_help = DECODE, mut_arg("values", |arg| arg.value_name("PUBLIC_ID")))]
     Decode(Convert),
 }
 
 #[derive(clap::Args)]
 struct Convert {
-    /// What each public ID starts with, before its `_`
+    /// The text before the underscore in each public ID, such as ord
     #[arg(short, long)]
     prefix: String,
 
@@ -77,7 +77,7 @@ impl Convert {
     ) -> Result {
         // The variable's own error would show its value.
         let keys = env::var(KEYS_VARIABLE).map_err(|_| {
-            Failure::new(format!("set {KEYS_VARIABLE} to the keys, as UTF-8 and split by commas"))
+            Failure::new(format!("set {KEYS_VARIABLE} to a key, or to several separated by commas; `flakeline public key` makes one"))
         })?;
         let ids = PublicIds::new(&self.prefix, &keys.split(',').collect::<Vec<_>>())?;
         let query = IdReader::new(None, Encoding::Decimal).query(self.values.column());

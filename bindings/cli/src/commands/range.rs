@@ -17,15 +17,15 @@ pub struct Args {
     #[command(flatten)]
     layout: LayoutOption,
 
-    /// The start of the span, included: RFC 3339 or Unix milliseconds
+    /// The first time in the span, such as 2025-03-04T00:00:00Z or Unix milliseconds
     #[arg(long, value_name = "TIME")]
     start: String,
 
-    /// The end of the span, excluded
+    /// The first time after the span
     #[arg(long, value_name = "TIME")]
     end: String,
 
-    /// Go past 2^63-1, where a BIGINT ends
+    /// Allow IDs above 2^63-1, which do not fit a signed BIGINT
     #[arg(long)]
     unsigned: bool,
 
@@ -45,7 +45,7 @@ impl Args {
                 (Some(ids), _) => out.row(&[Value::Id(*ids.start()), Value::Id(*ids.end())])?,
                 (None, Some(_)) => report.finding("every ID of this span is above 2^63-1; give --unsigned"),
                 (None, None) => report.finding(format!(
-                    "no ID of this layout has a time from {start} until {end}; check the order of the two, and the layout's life and tick"
+                    "no ID of this layout has a time from {start} until {end}; --start must be before --end, and the span must include a tick between the layout's epoch and its expiry"
                 )),
             }
             Ok(())

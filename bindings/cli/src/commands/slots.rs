@@ -11,7 +11,7 @@ Examples:
   flakeline slots --layout twitter
   flakeline slots --layout twitter --store \"file://$PWD/state\" --pool orders --format json";
 
-/// Show each used slot's holder, expiry and ceiling
+/// Show who holds each slot in a store, until when, and its ceiling: the time that its IDs may have reached
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -21,12 +21,12 @@ pub struct Args {
     #[command(flatten)]
     pool: PoolOptions,
 
-    /// Set a free slot's ceiling to the present, replacing damaged state too. IDs that were really
-    /// issued with later times WILL BE ISSUED AGAIN
+    /// Reset a free slot whose ceiling is far in the future, or whose state is damaged, to the present.
+    /// If the slot really issued IDs with later times, THEY WILL BE ISSUED AGAIN
     #[arg(long, value_name = "SLOT")]
     repair: Option<u64>,
 
-    /// Which of that slot's clock_sequence values to repair
+    /// With --repair, which value of the layout's clock_sequence field to reset
     #[arg(long, value_name = "N", default_value_t = 0, requires = "repair")]
     clock_sequence: u64,
 }

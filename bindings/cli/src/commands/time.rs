@@ -13,14 +13,15 @@ Examples:
   flakeline time 1741064767120 -250
   flakeline time 2025-03-04T08:06:07.120999+03:00
   flakeline time --unit s 1741064767
+  flakeline time --unit days --zone UTC 45720.25
   flakeline time --zone Europe/Berlin \"2025-03-04 06:06:07.120\"
   echo 2025-03-04T05:06:07.120Z | flakeline time --strict --format json";
 
-/// Convert times, as tools print them, to Unix milliseconds and RFC 3339
+/// Convert times in most common formats to Unix milliseconds and RFC 3339
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("values", |arg| arg.value_name("TIME")))]
 pub struct Args {
-    /// Accept only canonical text, such as 2025-03-04T05:06:07.120Z, and integers
+    /// Accept only numbers, and text in exactly the form 2025-03-04T05:06:07.120Z
     #[arg(long, conflicts_with = "zone")]
     strict: bool,
 

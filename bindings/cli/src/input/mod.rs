@@ -9,28 +9,28 @@ use std::path::{Path, PathBuf};
 
 use flakeline_files::{Event, Options, Problem};
 
-use crate::report::{Failure, Report, Result};
+use crate::report::{Failure, Report, Result, excerpt};
 pub use values::Values;
 
 #[derive(clap::Args)]
 pub struct FileOptions {
-    /// Read CSV, TSV, a plain list, JSON or .xlsx, gzipped or not [default: standard input]
+    /// The file to read: CSV, TSV, a plain list, JSON or .xlsx, gzipped or not [default: standard input]
     #[arg(short, long)]
     file: Option<PathBuf>,
 
-    /// The first row names the columns, whatever it holds
+    /// Treat the first row as column names [default: decided from the data]
     #[arg(long, conflicts_with = "no_header")]
     header: bool,
 
-    /// The first row is data
+    /// Treat the first row as data
     #[arg(long)]
     no_header: bool,
 
-    /// Quotes enclose cells as in CSV, even across lines that look like rows
+    /// Treat quotes as CSV does, even if a quoted cell then takes in lines that look like rows
     #[arg(long, conflicts_with = "no_quotes")]
     quotes: bool,
 
-    /// Quotes are plain text, as in the output of psql
+    /// Treat quotes as ordinary characters, as in the output of psql
     #[arg(long)]
     no_quotes: bool,
 }
@@ -63,7 +63,9 @@ impl FileOptions {
             }
             // A bar would be drawn over what is being typed.
             None if io::stdin().is_terminal() => {
-                report.note("reading standard input, one row a line");
+                report.note(
+                    "reading standard input: type one value on each line, and end with Ctrl-D",
+                );
                 Box::new(io::stdin().lock())
             }
             None => Box::new(report.progress.watch(io::stdin().lock(), None)),
@@ -88,7 +90,7 @@ impl FileOptions {
             outcome.map_err(|problem| tally.stop.unwrap_or_else(|| self.failure(problem)))?;
         if tally.nulls > 0 {
             report.note(format_args!(
-                "nulls {}, the first on line {}",
+                "rows with an empty or null value: {}, the first on line {}",
                 tally.nulls, tally.first_null
             ));
         } else if tally.rows == 0 {
@@ -119,8 +121,10 @@ impl Tally<'_> {
         let (line, row, is_null) = match event {
             Event::Row(line, row) => (line, row, false),
             Event::Null(line, row) => (line, row, true),
-            Event::Bad(line, _, problem) => {
-                self.report.finding(format_args!("line {line}: {}", Failure::from(problem)));
+            Event::Bad(line, text, problem) => {
+                self.rows += 1;
+                let failure = Failure::from(problem).at(excerpt(text));
+                self.report.finding(format_args!("line {line}: {failure}"));
                 return Ok(());
             }
             Event::Note(note) => {

@@ -10,7 +10,7 @@ use crate::report::{Failure, Report, Result, excerpt};
 
 #[derive(clap::Args)]
 pub struct Values {
-    /// Without these, --file or standard input is read
+    /// The values to read [default: those in --file or standard input]
     #[arg(allow_negative_numbers = true, conflicts_with_all = ["file", "column"])]
     values: Vec<OsString>,
 

@@ -7,9 +7,6 @@ use super::{Cell, Column, Sink, Stdout, Value, flatten, header};
 
 const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
-/// Where a spreadsheet that expects another delimiter would start a new cell.
-const FOREIGN_BREAKS: [u8; 4] = *b";\t\r\n";
-
 pub struct Csv {
     stdout: Stdout,
     /// The row so far, with a comma after each cell.
@@ -64,6 +61,7 @@ impl Sink for Csv {
         }
         flatten(columns, values, |cell| match cell {
             Cell::Plain(text) => self.plain(text),
+            Cell::Text(text) | Cell::Kept(text) if is_ordinary(text) => self.plain(text),
             Cell::Kept(text) if is_negative_number(text) => self.text(text),
             Cell::Text(text) | Cell::Kept(text) => self.text(&inert(text)),
         });
@@ -79,15 +77,28 @@ impl Sink for Csv {
     }
 }
 
+/// Whether text needs no quotes and cannot start a formula, as is true of most.
+#[inline]
+fn is_ordinary(text: &[u8]) -> bool {
+    const MARKS: u64 = 1 << b',' | 1 << b'"' | 1 << b';' | 1 << b'\t' | 1 << b'\r' | 1 << b'\n';
+    !may_start_formula(text) && text.iter().all(|&byte| byte >= 64 || MARKS >> byte & 1 == 0)
+}
+
+/// A sign, a quote or white space. The wide signs and Unicode's spaces have these first bytes.
+fn may_start_formula(text: &[u8]) -> bool {
+    matches!(text, [..=b'"' | b'=' | b'+' | b'-' | b'@' | 0xc2 | 0xe1..=0xe3 | 0xef, ..])
+}
+
 /// Puts an apostrophe wherever a formula could start.
 fn inert(text: &[u8]) -> Cow<'_, [u8]> {
     let is_formula = |piece: &[u8]| {
-        !piece.first().is_some_and(u8::is_ascii_alphanumeric)
+        may_start_formula(piece)
             && String::from_utf8_lossy(piece)
                 .trim_start_matches(|c: char| c.is_whitespace() || c == '"')
                 .starts_with(FORMULA_STARTS)
     };
-    let pieces = text.split_inclusive(|byte| FOREIGN_BREAKS.contains(byte));
+    // A spreadsheet that expects another delimiter starts a new cell after each of these.
+    let pieces = text.split_inclusive(|byte| matches!(byte, b';' | b'\t' | b'\r' | b'\n'));
     if !pieces.clone().any(is_formula) {
         return text.into();
     }

@@ -53,10 +53,10 @@ fn write(out: &mut Stdout, value: Value<'_>) -> io::Result<()> {
         Value::Json(json) => String::from_utf8_lossy(json)
             .lines()
             .try_for_each(|line| out.write_all(line.trim_ascii().as_bytes())),
-        Value::Fields(fields) => object(out, fields.iter(), |out, (name, number)| {
+        Value::Fields(parts) => object(out, parts.fields(), |out, (name, number)| {
             serde_json::to_writer(&mut *out, name)?;
             out.write_all(b":")?;
-            Ok(serde_json::to_writer(out, number)?)
+            Ok(serde_json::to_writer(out, &number)?)
         }),
     }
 }

@@ -6,7 +6,7 @@ mod table;
 
 use std::io::{self, BufWriter, IsTerminal, StdoutLock};
 
-use flakeline::{Id, Timestamp, format_timestamp};
+use flakeline::{Id, Parts, Timestamp, format_timestamp};
 
 use crate::report::{Failure, Result};
 pub use table::printable;
@@ -37,8 +37,8 @@ pub enum Value<'a> {
     Kept(&'a [u8]),
     /// Text that is already JSON.
     Json(&'a [u8]),
-    /// An object in JSON. Elsewhere `a=1 b=2`, unless its column is spread.
-    Fields(&'a [(&'a str, u32)]),
+    /// An ID's named fields. An object in JSON; elsewhere `a=1 b=2`, unless its column is spread.
+    Fields(&'a Parts<'a>),
 }
 
 impl Value<'_> {
@@ -114,14 +114,14 @@ fn flatten(columns: &[Column], values: &[Value<'_>], mut write: impl FnMut(Cell<
             Value::Text(text) => write(Cell::Text(text.as_bytes())),
             Value::Json(json) => write(Cell::Text(json)),
             Value::Kept(cell) => write(Cell::Kept(cell)),
-            Value::Fields(fields) if column.spread.is_some() => {
-                for &(_, value) in fields {
-                    write(Cell::Plain(digits.format(value).as_bytes()));
-                }
+            Value::Fields(parts) if column.spread.is_some() => {
+                parts
+                    .values()
+                    .for_each(|value| write(Cell::Plain(digits.format(value).as_bytes())));
             }
-            Value::Fields(fields) => {
+            Value::Fields(parts) => {
                 let pairs: Vec<_> =
-                    fields.iter().map(|(name, value)| format!("{name}={value}")).collect();
+                    parts.fields().map(|(name, value)| format!("{name}={value}")).collect();
                 write(Cell::Text(pairs.join(" ").as_bytes()));
             }
         }

@@ -52,10 +52,12 @@ fn check_report(case: &Value, outcome: &Outcome, has_findings: bool) {
             line.contains(&format!("line {}: ", bad[0])) && line.contains(bad[1].as_str().unwrap()),
             "{name}: {line}"
         );
+        let quoted = line.split("\": ").next().unwrap();
+        assert!(quoted.contains(bad[2].as_str().unwrap_or("")), "{name}: {line}");
     }
-    let nulls = case["nulls"].as_u64().map(|count| format!("nulls {count},"));
+    let nulls = case["nulls"].as_u64().map(|count| format!("null value: {count},"));
     assert!(
-        nulls.map_or(!stderr.contains("nulls"), |nulls| stderr.contains(&nulls)),
+        nulls.map_or(!stderr.contains("null value"), |nulls| stderr.contains(&nulls)),
         "{name}: {stderr}"
     );
 }

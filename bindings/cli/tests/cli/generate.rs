@@ -68,6 +68,14 @@ fn the_store_comes_from_the_environment_and_a_range_needs_one() {
     }
 }
 
+#[test]
+fn a_spread_moves_the_first_sequence_of_a_tick() {
+    let (_folder, url) = store();
+    let new = |spread| run(&format!("new -l twitter --slot 7 --store {url} --spread {spread}"));
+    assert!((0..4).any(|_| !numbers(&new(4096).clean())[0].is_multiple_of(4096)));
+    new(4097).says(2, &["spread"]);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_signal_or_a_closed_pipe_gives_the_slot_back() {

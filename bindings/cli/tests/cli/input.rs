@@ -117,12 +117,12 @@ fn a_bad_row_has_its_line_and_cause_and_the_others_come_out() {
             "\r\n\r\nid,x\r\n$A,\"a\r\nb\"\r\n\r\n12.0,\"c\r\nd\"\r\n$B,\r\n",
             "line 7: \"12.0\": id_lost_precision",
         ),
-        ("x,id\na,$A\n1,5,77\nb,$B\n", "line 3: the row has 3 cells"),
-        ("id,x\n$A,a\n1,\"oh\n$B,say \"hi\"\n", "line 3: a quote is not closed"),
+        ("x,id\na,$A\n1,5,77\nb,$B\n", "line 3: \"1,5,77\": the row has 3 cells"),
+        ("id,x\n$A,a\n1,\"oh\n$B,say \"hi\"\n", r#"line 3: "1,\"oh": a quote is not closed"#),
         ("{\"id\":$A}\n\n{\"id\":1.8e18}\n{\"id\":$B}\n", "line 3: \"1.8e18\": id_lost_precision"),
-        ("{\"id\":$A}\n{\"id\":\n{\"id\":$B}\n", "line 2: invalid JSON"),
-        ("{\"id\":$A}\n{\"id\":1,\"id\":2}\n{\"id\":$B}\n", "line 2: the key \"id\" is repeated"),
-        ("{\"a\":1,\"b\":2}\n{\"id\":$A}\n{\"id\":$B}\n", "line 1: the row has no \"id\""),
+        ("{\"id\":$A}\n{\"id\":\n{\"id\":$B}\n", r#"line 2: "{\"id\":": invalid JSON"#),
+        ("{\"id\":$A}\n{\"id\":1,\"id\":2}\n{\"id\":$B}\n", r#":2}": the key "id" is repeated"#),
+        ("{\"a\":1,\"b\":2}\n{\"id\":$A}\n{\"id\":$B}\n", r#":2}": the row has no "id""#),
         ("[$A,\n18446744073709551616\n,$B]", "line 2: \"18446744073709551616\": id_too_large"),
     ] {
         let outcome = decode(template);
@@ -148,7 +148,10 @@ fn an_unclear_column_stops_with_those_that_exist() {
 
 #[test]
 fn a_cut_file_keeps_its_rows_and_fails() {
-    assert_eq!(decode("id,x\n$A,a\n$B,b\n1,\"c").says(1, &["line 4: a quote is not closed"]), BOTH);
+    assert_eq!(
+        decode("id,x\n$A,a\n$B,b\n1,\"c").says(1, &["line 4: ", "a quote is not closed"]),
+        BOTH
+    );
     assert_eq!(decode("[{\"id\":$A},{\"id\":$B},{\"id\":10").says(2, &["invalid JSON"]), BOTH);
 }
 

@@ -87,7 +87,7 @@ fn an_added_column_never_hides_one_of_the_inputs() {
 fn a_row_with_a_bad_id_comes_out_with_nothing_added() {
     assert_eq!(
         keep("n,id\na,1.89679E+18\nb,\nc,$ID\n", "csv")
-            .says(1, &["line 2: \"1.89679E+18\"", "nulls 1, the first on line 3"]),
+            .says(1, &["line 2: \"1.89679E+18\"", "null value: 1, the first on line 3"]),
         filled("n,id,$ADDED\na,1.89679E+18,,,,,\nb,,,,,,\nc,$ID,$CSV\n")
     );
     assert_eq!(

@@ -22,7 +22,7 @@ fn each_format_has_its_exact_shape() {
          175928847299117063,1462015105796,2016-04-30T11:18:25.796Z,7,1,0\n"
     );
     assert!(
-        run("decode -l mastodon 114102348578000000 --format json")
+        run("decode -l mastodon 114102348578000001 --format json")
             .clean()
             .ends_with(",\"fields\":{}}\n")
     );

@@ -74,12 +74,24 @@ fn other_kinds_of_id_are_named_with_their_time() {
     }
 }
 
+/// The first two are what JavaScript prints for 1050118621198921728 and 175928847299117063.
+#[test]
+fn a_rounded_id_is_decoded_with_a_warning() {
+    for id in ["1050118621198921700", "175928847299117060", "1896790000000000000"] {
+        for args in ["decode -l twitter", "decode -l twitter --keep"] {
+            assert!(pipe(id, args).says(0, &[id, "rounded"]).contains(id));
+        }
+        pipe(format!("{id}\n{ID}\n{ID}\n"), "decode -l twitter").clean();
+    }
+    run("decode -l twitter 1050118621198921728 1050118621198921800").clean();
+}
+
 #[test]
 fn a_scan_finds_the_ids_in_a_log() {
     let log = format!(
         "pid=77 took 0.{ID} s\nsaved order_{ID}. See https://x.com/a/status/{ID}?t=1050118621198921728\nhash=ab{ID} n=9000000000000000000\n"
     );
-    let rows = pipe(log, "decode -l twitter --scan --format csv").says(0, &["no past time: 1"]);
+    let rows = pipe(log, "decode -l twitter --scan --format csv").says(0, &["a past time: 1"]);
     let found: Vec<_> = rows.lines().skip(1).map(|row| &row[..20]).collect();
     assert_eq!(found, [format!("2,{ID}"), format!("2,{ID}")]);
 }

@@ -24,16 +24,21 @@ fn bad_times_get_their_cause() {
         ("1741064767", "time", "--unit s|ms|us|ns"),
         ("1741064767120000", "time", "microseconds"),
         ("43383.8468", "time", "spreadsheet"),
+        ("43383", "time", "spreadsheet"),
+        ("43383", "time --unit days", "--zone"),
+        ("60", "time --unit days -z UTC", "March 1900"),
         ("20250304", "time", "--zone"),
+        ("20250304050607", "time", "--zone"),
         ("03/04/2025", "time -z UTC", "timestamp_syntax"),
         ("-1000000000000000000000000000000000000000000", "time", "timestamp_out_of_range"),
         ("2025-03-04T05:06:07Z", "time --strict", "timestamp_strict_fraction"),
         ("\"2025-03-04T05:06:07.120Z\"", "time --strict", "timestamp_quoted"),
     ] {
         run(&format!("{args} {given}")).says(1, &["argument 1", code]);
-        let rows = pipe(format!("{given}\n0\n"), args).says(1, &["line 1", code]);
-        assert!(rows.ends_with("1970-01-01T00:00:00.000Z\n"));
+        let good = "1970-01-01T00:00:00.000Z\n";
+        assert!(pipe(format!("{given}\n{good}"), args).says(1, &["line 1", code]).ends_with(good));
     }
+    run("range -l twitter --start 2025 --end 2026-01-01T00:00:00Z").says(2, &["a year"]);
 }
 
 #[test]
@@ -99,6 +104,11 @@ fn times_are_read_as_tools_print_them() {
         ("2025-03-04", "-z +01:00", 1741042800000),
         ("1741064767.1209", "--unit s", 1741064767120),
         ("-1", "--unit us", -1),
+        ("43383", "--unit days -z UTC", 1539129600000),
+        ("n;at\n1;43383,75", "--unit days -z Europe/Berlin -c at", 1539187200000),
+        ("43383", "--unit ms", 43383),
+        ("20250304050607", "-z UTC", 1741064767000),
+        ("202503040506", "-z UTC", 1741064760000),
         ("1741064767120999999", "--unit ns", 1741064767120),
         ("1741064767", "--unit ms", 1741064767),
     ] {

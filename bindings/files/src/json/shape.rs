@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::value::{entries, text_of};
-use super::{SEPARATORS, Walker};
+use super::value::{entries, length, text_of};
+use super::{SEPARATORS, read_next};
 use crate::input::Sink;
 use crate::kafka::is_log;
 use crate::text::Text;
@@ -106,7 +106,8 @@ fn for_each_row(sample: &[u8], shape: Shape, add: &mut dyn FnMut(&[u8])) {
     };
     let sink =
         &mut Sink { query: &Query { verbatim: true, ..Query::default() }, visit: &mut visit };
-    let _ = Walker::new(Text::of(sample), shape, None, sink).read();
+    let mut text = Text::of(sample);
+    while let Ok(true) = read_next(&mut text, shape, None, sink) {}
 }
 
 /// The path of each value that is no object or array.
@@ -124,7 +125,7 @@ impl<'a> Paths<'a> {
     /// The items of an array are rows, unless the array is itself a row.
     pub fn add(&mut self, json: &[u8], path: &str, rows_at: usize, is_row: bool, depth: usize) {
         let text = text_of(json);
-        let is_object = text.starts_with(b"{");
+        let is_object = json.starts_with(b"{") || text.starts_with(b"{") && length(&text).is_ok();
         if json.starts_with(b"[") && !is_row && depth < MAX_DEPTH {
             for_each_row(json, Shape::default(), &mut |item| {
                 self.add(item, path, path.len(), true, depth + 1)

@@ -4,6 +4,7 @@
 
 use std::borrow::Cow;
 
+use memchr::memchr;
 use serde::de::IgnoredAny;
 use serde_json::Deserializer;
 
@@ -19,26 +20,31 @@ pub fn length(json: &[u8]) -> serde_json::Result<usize> {
     Ok(values.byte_offset())
 }
 
-/// The entries of an object or array, in order and with repeats. One that is cut or broken is the last.
-pub fn entries(json: &[u8]) -> impl Iterator<Item = Entry<'_>> {
-    let is_object = json.starts_with(b"{");
+/// The JSON of an array's items, or of an object's keys and values in turn. One that is cut or broken is the last.
+pub fn items(json: &[u8]) -> impl Iterator<Item = &[u8]> {
     let mut rest = if let [b'{' | b'[', rest @ ..] = json { rest } else { &[] };
-    let mut next = move || {
-        rest = &rest[rest.iter().position(|byte| !b" \t\n,:".contains(byte))?..];
+    std::iter::from_fn(move || {
+        rest = &rest[rest.iter().position(|byte| !matches!(byte, b',' | b':' | ..=b' '))?..];
         let end = (!matches!(rest[0], b'}' | b']')).then(|| length(rest).unwrap_or(rest.len()))?;
         rest.split_off(..end)
-    };
+    })
+}
+
+/// The entries of an object or array, in order and with repeats.
+pub fn entries(json: &[u8]) -> impl Iterator<Item = Entry<'_>> {
+    let (is_object, mut items) = (json.starts_with(b"{"), items(json));
     (1u64..).map_while(move |position| match is_object {
-        true => Some((text_of(next()?), next()?)),
-        false => Some((position.to_string().into_bytes().into(), next()?)),
+        true => Some((text_of(items.next()?), items.next()?)),
+        false => Some((position.to_string().into_bytes().into(), items.next()?)),
     })
 }
 
 /// A string's text, nothing for null, and any other value as it was written.
+#[inline]
 pub fn text_of(json: &[u8]) -> Cow<'_, [u8]> {
     match json {
         b"null" => Cow::default(),
-        [b'"', inner @ .., b'"'] if !inner.contains(&b'\\') => inner.into(),
+        [b'"', inner @ .., b'"'] if memchr(b'\\', inner).is_none() => inner.into(),
         [b'"', ..] => {
             serde_bytes::deserialize(&mut Deserializer::from_slice(json)).unwrap_or(json.into())
         }
@@ -62,6 +68,9 @@ pub fn find<'j>(object: &[Entry<'j>], path: &[u8]) -> Result<Option<Cow<'j, [u8]
     };
     let text = text_of(value);
     let Some(rest) = path.get(best.0 + 1..) else { return Ok(Some(text)) };
+    if value.starts_with(b"\"") && text.starts_with(b"{") && length(&text).is_err() {
+        return Err(Problem::new(format!("{} holds invalid JSON", excerpt(&path[..best.0]))));
+    }
     let inner: Vec<_> = entries(&text).take(crate::MAX_COLUMNS).collect();
     Ok(find(&inner, rest)?.map(|cell| cell.into_owned().into()))
 }

@@ -9,7 +9,7 @@ pub use shape::Shape;
 use crate::cell::{bare, is_blank, is_prose, only_cell};
 use crate::input::Sink;
 use crate::text::Text;
-use crate::{Column, MAX_COLUMNS, Problem, Result, Setting, Whole, excerpt};
+use crate::{Column, MAX_COLUMNS, Problem, Result, Setting, Whole};
 
 /// The header of a table.
 pub struct Heading {
@@ -33,9 +33,7 @@ pub fn read(
         } else if text.line < shape.header && is_prose(line) {
             sink.skip(text.line, line, "a title", None)?;
         } else if text.line < shape.header {
-            let cause =
-                format!("{} is above the header; move or remove it", excerpt(line.trim_ascii()));
-            sink.bad(text.line, line, Problem::new(cause))?;
+            sink.bad(text.line, line, Problem::new("it is above the header; move or remove it"))?;
         }
         if let (Some(delimiter), true) = (shape.delimiter, text.line >= shape.header) {
             let [quoted, plain] =
@@ -43,7 +41,7 @@ pub fn read(
             return Records { text, shape, delimiter, quoted, plain }.read(chosen, sink).map(Some);
         } else if text.line > shape.header && !is_blank(line) {
             let cell = if sink.query.verbatim { &line[..end - 1] } else { only_cell(line) };
-            sink.row(text.line, [cell].into_iter(), Whole::Lone)?;
+            sink.row(text.line, line, [cell].into_iter(), Whole::Lone)?;
         }
         text.advance_line(end);
     }
@@ -100,7 +98,8 @@ impl Records<'_, '_> {
                 || count > width && cells.iter().skip(width).any(|cell| !bare(cell).is_empty())
             {
                 let cause = format!(
-                    "the row has {count} cells where {width} should be, so its columns may have moved"
+                    "the row has {count} cell{} where {width} should be, so its columns may have moved",
+                    if count == 1 { "" } else { "s" }
                 );
                 sink.bad(line, written, Problem::new(cause))?;
             } else if width > 1 && cells.iter().map(bare).eq(&heading.names) {
@@ -115,7 +114,7 @@ impl Records<'_, '_> {
                 let wanted = chosen
                     .iter()
                     .map(|column| column.index.and_then(|at| cells.get(at)).unwrap_or_default());
-                sink.row(line, wanted, Whole::Record(&heading, cells))?;
+                sink.row(line, written, wanted, Whole::Record(&heading, cells))?;
             }
             match joined {
                 Some(_) => self.text.advance(end),

@@ -29,7 +29,7 @@ pub struct Args {
     #[command(flatten)]
     file: FileOptions,
 
-    /// Report a duration over this
+    /// Report any duration that is longer than this
     #[arg(long, value_name = "MS", default_value_t = ChainOptions::default().max_value_ms)]
     max_value_ms: u64,
 

@@ -13,6 +13,7 @@ use crate::report::{Failure, Report, Result, excerpt};
 
 /// Keys may be data, such as users' names, of which there is no end.
 const MAX_TOLD_KEYS: usize = 64;
+const MAX_ADDED: usize = 6;
 
 pub struct Keeper<'a> {
     wanted: Wanted<'a>,
@@ -70,26 +71,28 @@ impl<'a> Keeper<'a> {
         whole: Whole<'_>,
     ) -> Result {
         let layout = self.wanted.layout;
-        let read = text
-            .map(|text| {
-                self.reader.read(text).map_err(|problem| Failure::from(problem).at(excerpt(text)))
-            })
-            .transpose();
-        let found = read.as_ref().ok().copied().flatten();
-        let parts = found.map(|(id, _)| layout.decode(id)).transpose()?;
-        let id = found.zip(text).map(|((id, link), text)| match self.wanted.id || link.is_some() {
-            true => Value::Kept(text),
-            false => Value::Id(id),
-        });
+        let (mut id, mut parts, mut outcome) = (None, None, Ok(()));
+        if let Some(text) = text {
+            match self.reader.read(text) {
+                Ok((found, link)) => {
+                    parts = Some(layout.decode(found)?);
+                    id = Some(if self.wanted.id || link.is_some() {
+                        Value::Kept(text)
+                    } else {
+                        Value::Id(found)
+                    });
+                }
+                Err(problem) => outcome = Err(Failure::from(problem).at(excerpt(text))),
+            }
+        }
         let decoded = parts.as_ref();
         match whole {
             Whole::Record(heading, record) => {
                 self.start_table(out, heading);
                 self.check_text(line, record.iter());
-                let mut kept = self.row_of(heading.names.len());
-                kept.iter_mut()
-                    .zip(record.iter())
-                    .for_each(|(value, cell)| *value = Value::Kept(cell));
+                let mut kept = Vec::with_capacity(heading.names.len() + MAX_ADDED);
+                kept.extend(record.iter().map(Value::Kept));
+                kept.resize(heading.names.len(), Value::Null);
                 kept[heading.column] = id.unwrap_or(kept[heading.column]);
                 self.write(out, kept, decoded)?;
             }
@@ -109,7 +112,7 @@ impl<'a> Keeper<'a> {
                 self.object(out, &object, (Some(0), id.or(text.map(Value::Kept))), decoded)?;
             }
         }
-        read.map(drop)
+        outcome
     }
 
     /// Names the columns of input that had no rows.
@@ -216,7 +219,7 @@ impl<'a> Keeper<'a> {
             .iter()
             .map(|(_, json)| if is_json { Cow::from(*json) } else { text_of(json) })
             .collect();
-        let mut kept = self.row_of(self.shape.as_ref().map_or(0, |shape| shape.kept.len()));
+        let mut kept = vec![Value::Null; self.shape.as_ref().map_or(0, |shape| shape.kept.len())];
         for (index, (text, place)) in texts.iter().zip(&self.places).enumerate() {
             let value = if is_json { Value::Json(text) } else { Value::Kept(text) };
             if let Some(place) = *place {
@@ -224,13 +227,6 @@ impl<'a> Keeper<'a> {
             }
         }
         self.write(out, kept, decoded)
-    }
-
-    /// Empty kept columns, with room for the added ones.
-    fn row_of<'v>(&self, width: usize) -> Vec<Value<'v>> {
-        let mut row = Vec::with_capacity(width + 6);
-        row.resize(width, Value::Null);
-        row
     }
 
     fn write(&self, out: &mut Output, kept: Vec<Value<'_>>, decoded: Option<&Parts<'_>>) -> Result {
@@ -241,7 +237,7 @@ impl<'a> Keeper<'a> {
         };
         match decoded {
             Some(parts) => with_values(parts, self.wanted.zone, write),
-            None => write(&[Value::Null; 6][..5 + usize::from(self.wanted.zone.is_some())]),
+            None => write(&[Value::Null; MAX_ADDED][..5 + usize::from(self.wanted.zone.is_some())]),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod keep;
 mod names;
+mod rounding;
 
 use flakeline::{Encoding, Id, Layout, Parts, Timestamp, guess_layouts, presets};
 use flakeline_files::{IdReader, Value as Pasted, read_value, scan};
@@ -14,6 +15,7 @@ use crate::report::{Failure, Report, Result};
 use crate::time_options::zone;
 use keep::Keeper;
 use names::Wanted;
+use rounding::Rounding;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,7 +31,7 @@ Examples:
 /// A scanned number may be this far ahead, since clocks differ.
 const SCAN_AHEAD_MS: i64 = 86_400_000;
 
-/// Split IDs into their time and fields, or list the layouts that could have made them
+/// Show the time and fields in IDs or links; without --layout, try every preset
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("values", |arg| arg.value_name("ID")))]
 pub struct Args {
@@ -44,7 +46,7 @@ pub struct Args {
     #[arg(short, long, conflicts_with = "values")]
     keep: bool,
 
-    /// Put this before the name of each added column
+    /// With --keep, start the name of each added column with this text
     #[arg(long, value_name = "TEXT", requires = "keep")]
     prefix: Option<String>,
 
@@ -72,10 +74,15 @@ impl Args {
         } else if self.scan {
             return self.scan(&decoder, format, report);
         }
+        let mut rounding = Rounding::default();
         Output::stream(format, decoder.columns(), self.ids.is_live(), |out| {
-            let query = decoder.reader.query(self.ids.column());
-            self.ids.for_each(query, report, |text| decoder.decode(text, |values| out.row(values)))
-        })
+            self.ids.for_each(decoder.reader.query(self.ids.column()), report, |text| {
+                rounding.see(text);
+                decoder.decode(text, |values| out.row(values))
+            })
+        })?;
+        rounding.warn(report);
+        Ok(())
     }
 
     fn keep(&self, decoder: &Decoder<'_>, format: Format, report: &Report) -> Result {
@@ -91,11 +98,17 @@ impl Args {
         };
         let reader = IdReader::new(Some(&layout), decoder.encoding);
         let mut keeper = Keeper::new(wanted, reader, self.ids.column().unwrap_or("id"), report);
+        let mut rounding = Rounding::default();
         Output::stream(format, Vec::new(), self.ids.is_live(), |out| {
-            let heading = input.read(|line, text, whole| keeper.row(out, line, text, whole))?;
+            let heading = input.read(|line, text, whole| {
+                rounding.see(text.unwrap_or_default());
+                keeper.row(out, line, text, whole)
+            })?;
             keeper.finish(out, heading.as_ref());
             Ok(())
-        })
+        })?;
+        rounding.warn(report);
+        Ok(())
     }
 
     /// Any text has long numbers that are no IDs, so those are only counted.
@@ -128,7 +141,7 @@ impl Args {
         })?;
         if others > 0 {
             report.note(format_args!(
-                "long numbers left out, since they hold no past time: {others}"
+                "long numbers that were skipped because they do not decode to a past time: {others}"
             ));
         }
         Ok(())
@@ -190,9 +203,9 @@ fn candidates(id: Id, linked: Option<&str>) -> Result<Vec<(&'static str, Parts<'
     let guesses: Vec<_> =
         guess_layouts(id, flakeline::now()?).map(|guess| (guess.preset, guess.parts)).collect();
     match guesses.is_empty() {
-        true => {
-            Err(Failure::new("no preset dates this ID between its launch and now; give --layout"))
-        }
+        true => Err(Failure::new(
+            "no preset gives this ID a time between that service's launch and now; give --layout",
+        )),
         false => Ok(guesses),
     }
 }
@@ -207,20 +220,19 @@ fn local_time(time: Timestamp, zone: &TimeZone) -> String {
 }
 
 /// Lends an ID's `id`, `unix_ms`, `timestamp`, `sequence` and `fields`, and with a zone, its `local_time`.
+#[inline]
 fn with_values(
     parts: &Parts<'_>,
     zone: Option<&TimeZone>,
     write: impl FnOnce(&[Value<'_>]) -> Result,
 ) -> Result {
-    let mut fields = [("", 0); Layout::MAX_FIELDS];
-    let count = fields.iter_mut().zip(parts.fields()).map(|(place, field)| *place = field).count();
     let local = zone.map(|zone| local_time(parts.timestamp(), zone));
     let values = [
         Value::Id(parts.id()),
         Value::Number(parts.unix_ms().into()),
         Value::Time(parts.timestamp()),
         Value::Number(parts.sequence().into()),
-        Value::Fields(&fields[..count]),
+        Value::Fields(parts),
         local.as_deref().map_or(Value::Null, Value::Text),
     ];
     write(&values[..5 + usize::from(zone.is_some())])

@@ -23,7 +23,7 @@ Examples:
   flakeline audit ids --layout twitter --file tweets.csv --column tweet_id
   flakeline new --layout twitter --slot 7 --count 1000 | flakeline audit ids --layout twitter --order oldest-first --shards 3";
 
-/// Find duplicates, time reversals, future IDs, float damage, full sequences and uneven `id % n`
+/// Find IDs that are repeated, out of order, in the future or rounded, and signs of overload or uneven sharding
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("values", |arg| arg.value_name("ID")))]
 pub struct Args {
@@ -34,19 +34,19 @@ pub struct Args {
     #[command(flatten)]
     ids: Values,
 
-    /// The order in which the rows were issued, for finding time reversals
+    /// The order that the rows should be in, for finding IDs whose time goes backwards; none skips that check
     #[arg(long, default_value = "auto", value_parser = ORDERS.map(|(name, _)| name))]
     order: String,
 
-    /// The time that no ID should be after: RFC 3339 or Unix milliseconds [default: the present]
+    /// Report IDs that are later than this time [default: the present]
     #[arg(long, value_name = "TIME", allow_negative_numbers = true)]
     now: Option<String>,
 
-    /// How far after that an ID may be
+    /// How much later than --now an ID may be without being reported
     #[arg(long, value_name = "MS", default_value_t = Settings::DEFAULT.tolerance_ms)]
     tolerance_ms: u64,
 
-    /// The n of `id % n`
+    /// Check that `id % N` spreads the IDs evenly over this many shards
     #[arg(long, value_name = "N", default_value_t = Settings::DEFAULT.shards, value_parser = clap::value_parser!(u32).range(1..=65_536))]
     shards: u32,
 

@@ -54,7 +54,7 @@ fn row(out: &mut Output, audit: &Audit<'_>, finding: &Finding, encoding: Encodin
         Value::Number(finding.row.line.into()),
         Value::Text(&id),
         Value::Time(parts.timestamp()),
-        Value::Fields(&parts.fields().collect::<Vec<_>>()),
+        Value::Fields(&parts),
         Value::number(finding.other.map(|other| other.line)),
         other_id.as_deref().map_or(Value::Null, Value::Text),
         Value::number(count),

@@ -6,7 +6,7 @@ use std::fs::File;
 
 use flakeline::Lifecycle;
 use flakeline_files::audit::order::{History, Row, Sequence, findings};
-use flakeline_files::{Input, Query, bare, read_lifecycle};
+use flakeline_files::{Input, Problem, Query, bare, read_lifecycle};
 
 use crate::input::{FileOptions, key::Keys};
 use crate::output::Format;
@@ -17,7 +17,7 @@ const EXAMPLES: &str = r#"Examples:
   flakeline audit order --file events.csv --key order --time at --version version --skew-ms 50
   flakeline audit order --file events.csv --key order --time at --state status --lifecycle '{"created":["paid"],"paid":["shipped"]}'"#;
 
-/// Find each key's inversions, duplicates, gaps and ties, in rows that are in the order consumed
+/// Find events that are out of order, repeated or missing for their key; give the rows in the order they were consumed
 #[derive(clap::Args)]
 #[command(
     after_help = EXAMPLES,
@@ -27,7 +27,7 @@ pub struct Args {
     #[command(flatten)]
     file: FileOptions,
 
-    /// The column that says which entity an event belongs to
+    /// The column that says what an event is about, such as an order number
     #[arg(short, long, value_name = "COLUMN")]
     key: String,
 
@@ -38,23 +38,23 @@ pub struct Args {
     #[command(flatten)]
     times: TimeOptions,
 
-    /// A JSON object of each state's direct successors, or a file that holds one
+    /// The states that may follow each state, as JSON like that in the example, or a file that holds it
     #[arg(long, value_name = "JSON_OR_FILE", requires = "state")]
     lifecycle: Option<String>,
 
-    /// The column of the lifecycle's states
+    /// With --lifecycle, the column that holds each event's state
     #[arg(long, value_name = "COLUMN", requires = "lifecycle", conflicts_with = "version")]
     state: Option<String>,
 
-    /// The column of a counter that each key raises by one, or a path such as payload.version
+    /// The column of a number that rises by one with each of a key's events, or a path such as payload.version
     #[arg(long, value_name = "COLUMN")]
     version: Option<String>,
 
-    /// Each key's first version
+    /// With --version, the number of each key's first event
     #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "lifecycle")]
     first: u64,
 
-    /// Call times undecidable if they contradict the order by no more than this
+    /// How far producers' clocks may differ; times that are out of order by no more than this are reported as undecidable
     #[arg(long, value_name = "MS", default_value_t = 0)]
     skew_ms: u64,
 }
@@ -101,7 +101,10 @@ impl Args {
         };
         self.file.read(report, |tally| {
             let input = Input::open(source, self.file.options(), query)?;
-            input.read(&mut |event| tally.take(event, |line, row, _| add(line, row.cells)))
+            let read =
+                input.read(&mut |event| tally.take(event, |line, row, _| add(line, row.cells)));
+            // This command has no --column to advise.
+            read.map_err(|problem| Problem { setting: None, ..problem })
         })?;
         Ok(history)
     }
@@ -135,7 +138,7 @@ impl Positions<'_> {
         let number = number.and_then(|number| number.try_into().ok());
         if number.is_none() && !text.is_empty() && !std::mem::replace(&mut self.told, true) {
             self.report.note(format_args!(
-                "line {line}: {} is not a Kafka {}; findings leave out any such",
+                "line {line}: {} is not a Kafka {}; such values are left out of the findings",
                 excerpt(text),
                 self.column
             ));
