@@ -24,12 +24,12 @@ export async function withInspector(use, launch = launchChromium) {
   }
 }
 
-/** Waits until no job is running and the charts are drawn. */
+/** Waits until the page has started, no job is running and the charts are drawn. */
 export function settled(page) {
   return page.evaluate(async () => {
     for (let idleFrames = 0; idleFrames < 3; ) {
       await new Promise(requestAnimationFrame);
-      idleFrames = document.querySelector("progress") ? 0 : idleFrames + 1;
+      idleFrames = document.querySelector("progress, #app:empty") ? 0 : idleFrames + 1;
     }
   });
 }

@@ -85,8 +85,8 @@ export function IdView({ route }: { route: Route }): VNode {
       )}
       {chosen?.looksRounded && (
         <Note>
-          This ID ends in zeros, as if a spreadsheet had rounded it. If so, its time is about right,
-          but its fields and sequence are not.
+          This ID ends in zeros, as if JavaScript or a spreadsheet had rounded it. If so, its time
+          is about right, but its fields and sequence are not.
         </Note>
       )}
       {chosen && decoded?.value && (

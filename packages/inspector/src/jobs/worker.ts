@@ -20,7 +20,10 @@ addEventListener("message", async ({ data }: MessageEvent<Request>) => {
   }
   try {
     initSync({ module: data.wasmModule });
-    postMessage({ value: await jobs[data.name](data.input, tell) });
+    const value = await jobs[data.name](data.input, tell);
+    // Copying a long column would pause the page.
+    const columns = Object.values(value).filter((member) => ArrayBuffer.isView(member));
+    postMessage({ value }, { transfer: columns.map(({ buffer }) => buffer) });
   } catch (error) {
     const isRefusal = error instanceof InputError || error instanceof FlakelineError;
     postMessage({ problem: isRefusal ? problemOf(error) : `The inspector failed: ${error}` });

@@ -42,9 +42,11 @@ export function BarChart(props: {
       chart?.destroy();
       chart = new Chart(canvas.current as HTMLCanvasElement, props.configure(palette));
     }
-    draw();
+    // A task for each chart keeps the page's pauses short.
+    const timer = setTimeout(draw);
     darkMode.addEventListener("change", draw);
     return () => {
+      clearTimeout(timer);
       darkMode.removeEventListener("change", draw);
       chart?.destroy();
     };

@@ -2,16 +2,13 @@
 
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Input, JobName, Output } from "../jobs/index.ts";
-import { wasmModule } from "./wasm-module.ts";
-
-/** worker.ts as a bundle, put here by the build. */
-declare const WORKER_SOURCE: string;
+import { wasmModule, workerScript } from "./embedded.ts";
 
 interface TrustedTypes {
   createPolicy<Rules>(name: string, rules: Rules): Rules;
 }
 
-const address = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
+const address = URL.createObjectURL(workerScript);
 const rules = { createScriptURL: (_: string): string => address };
 const { trustedTypes } = globalThis as { trustedTypes?: TrustedTypes };
 const policy = trustedTypes?.createPolicy("worker", rules) ?? rules;

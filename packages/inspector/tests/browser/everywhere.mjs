@@ -75,11 +75,9 @@ export default async function (check) {
         // In this tab, each worker's source ends by sending a request and telling how that went.
         const tab = await page.context().newPage();
         await tab.addInitScript((probe) => {
-          window.Blob = class extends Blob {
-            constructor(parts, options) {
-              super([...parts, probe], options);
-            }
-          };
+          const { createObjectURL } = URL;
+          URL.createObjectURL = (blob) =>
+            createObjectURL(new Blob([blob, probe], { type: blob.type }));
           const channel = new BroadcastChannel("probe");
           window.outcome = new Promise((done) => {
             channel.onmessage = ({ data }) => done(data);

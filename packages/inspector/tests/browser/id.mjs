@@ -108,8 +108,10 @@ export default async function (check) {
     "#id?layout=twitter",
     async (page) => {
       const box = page.getByLabel("An ID, or a link");
-      await box.fill("1896790000000000000");
-      assert.match((await notices(page)).join(), /rounded/);
+      for (const rounded of ["1896790000000000000", String(Number(A))]) {
+        await box.fill(rounded);
+        assert.match((await notices(page)).join(), /rounded/);
+      }
       await box.fill(A);
       assert.deepEqual(await notices(page), []);
       // The example of RFC 9562, appendix A.6.
