@@ -5,7 +5,9 @@ root := parent_directory(source_directory())
 export VIRTUAL_ENV := root / ".tools/venv"
 # The folders of .tools/ whose programs come before the system's, in this order.
 tools := "venv just rust python node go java postgres redis mysql etcd kcat"
-export PATH := shell('root=$1; for name in $2; do printf %s "$root/.tools/$name/bin:"; done', root, tools) + env("PATH")
+# Unless its own folder is on PATH, cargo looks there first, and would run rustup's clippy.
+cargo_bin := env("CARGO_HOME", home_directory() / ".cargo") / "bin"
+export PATH := shell('root=$1; for name in $2; do printf %s "$root/.tools/$name/bin:"; done', root, tools) + env("PATH") + ":" + cargo_bin
 export CGO_ENABLED := "1"
 export CC := env("CC", "cc")
 
