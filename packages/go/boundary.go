@@ -8,7 +8,7 @@ package flakeline
 #cgo windows,amd64 LDFLAGS: ${SRCDIR}/libflakeline_windows_amd64.a
 #cgo linux LDFLAGS: -lpthread -ldl -lm
 #cgo darwin LDFLAGS: -framework CoreFoundation -framework Security -framework SystemConfiguration
-#cgo windows LDFLAGS: -lws2_32 -luserenv -lntdll -ldbghelp -lbcrypt -ladvapi32
+#cgo windows LDFLAGS: -lws2_32 -luserenv -lntdll -lbcrypt -lsecur32 -ladvapi32
 #include "flakeline.h"
 */
 import "C"

@@ -8,11 +8,16 @@ from pathlib import Path
 # What the dependencies call in each framework. The linker names any that is missing.
 FRAMEWORKS = {
     "CoreFoundation": """
+        CFArrayCreate CFArrayGetCount CFArrayGetValueAtIndex CFDataGetBytePtr CFDataGetLength
+        CFDictionaryGetValueIfPresent CFEqual CFNumberGetValue CFRelease CFRetain
+        CFStringCreateWithBytesNoCopy CFStringGetBytes CFStringGetCStringPtr CFStringGetLength
+        kCFAllocatorDefault kCFAllocatorNull kCFTypeArrayCallBacks
     """,
     "Security": """
+        SecCertificateCopyData SecCopyErrorMessageString SecTrustSettingsCopyCertificates
+        SecTrustSettingsCopyTrustSettings
     """,
-    "SystemConfiguration": """
-    """,
+    "SystemConfiguration": "",
 }
 
 STUB = """--- !tapi-tbd

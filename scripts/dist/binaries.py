@@ -17,7 +17,7 @@ SYSTEM_LIBRARIES = {
     "musl": r"libc\.so",
     "macos": r"/usr/lib/libSystem\.B\.dylib|/System/Library/Frameworks/.+",
     "windows": r"(?i)(api-ms-win-[\w-]+|advapi32|bcrypt|bcryptprimitives|combase|crypt32|kernel32"
-    r"|ntdll|ole32|oleaut32|python3|secur32|shell32|user32|userenv|ws2_32)\.dll",
+    r"|ncrypt|ntdll|ole32|oleaut32|python3|secur32|shell32|user32|userenv|ws2_32)\.dll",
 }
 # What each runtime looks up first.
 ENTRIES = {

@@ -12,7 +12,6 @@ import time
 import tomllib
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryFile
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
@@ -71,21 +70,18 @@ class Consumer:
 
     def attempt(self, command, given=""):
         """Runs a line of shell, or a list of arguments with no shell, on the input `given`."""
-        # Node under Wine cannot use a pipe of Linux's.
-        with TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
-            stdin.write(given.encode())
-            stdin.seek(0)
-            status = subprocess.call(
-                command,
-                shell=isinstance(command, str),
-                cwd=self.folder,
-                env=self.env,
-                stdin=stdin,
-                stdout=stdout,
-                stderr=stderr,
-                timeout=3600,
-            )
-            return subprocess.CompletedProcess(command, status, text_of(stdout), text_of(stderr))
+        return subprocess.run(
+            command,
+            shell=isinstance(command, str),
+            cwd=self.folder,
+            env=self.env,
+            input=given,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=3600,
+            check=False,
+        )
 
     def run(self, command, given=""):
         """The standard output of a command that must succeed."""
@@ -132,11 +128,6 @@ class Consumer:
         row = dict(zip(*(line.split(",") for line in self.run(decode).splitlines()), strict=True))
         new_id = self.run([*flakeline, "new", "--layout=twitter", "--slot=7"])
         self.assert_works(f"{row['timestamp']} {new_id}")
-
-
-def text_of(file):
-    file.seek(0)
-    return file.read().decode(errors="replace")
 
 
 def listens(address):

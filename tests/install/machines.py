@@ -19,7 +19,7 @@ from tools import conda, debian, debian_arm64
 class Machine:
     platform: Platform
     cc: str
-    # The paths of its `python`, `node` and `java`.
+    # The commands that run its `python`, `node` and `java`.
     programs: dict = field(default_factory=dict)
     # What goes before one of its programs on a command line.
     emulator: tuple = ()
@@ -35,7 +35,7 @@ class Machine:
         return user
 
     def command(self, program, *arguments):
-        return [*self.emulator, self.programs.get(program, program), *arguments]
+        return [*self.programs.get(program, [*self.emulator, program]), *arguments]
 
     def install_wheel(self, user):
         """Has the machine's own pip choose a wheel. Returns the command that runs Python."""
@@ -52,7 +52,7 @@ def this():
     arch = "aarch64" if platform.machine().lower() in ("arm64", "aarch64") else "x86_64"
     linux = "musl" if "musl" in (sysconfig.get_config_var("HOST_GNU_TYPE") or "") else "glibc"
     system = {"darwin": "macos", "win32": "windows"}.get(sys.platform, linux)
-    programs = {"python": sys.executable, **{name: shutil.which(name) for name in ("node", "java")}}
+    programs = {"python": [sys.executable], "node": ["node"], "java": ["java"]}
     return Machine(Platform(arch, system), "gcc" if system == "windows" else "cc", programs)
 
 
@@ -75,8 +75,8 @@ def qemu():
 
 def arm64():
     usr = debian_arm64() / "usr"
-    java = usr / "lib/jvm/default-java/bin/java"
-    programs = {"python": usr / "bin/python3", "node": usr / "bin/node", "java": java}
+    paths = {"python": "bin/python3", "node": "bin/node", "java": "lib/jvm/default-java/bin/java"}
+    programs = {name: ["qemu-aarch64", usr / path] for name, path in paths.items()}
     return imitated("aarch64", "glibc", programs=programs, **qemu())
 
 
@@ -86,13 +86,19 @@ def arm64_musl():
 
 def wine():
     debian("wine", "wine64")
-    root = conda("windows", "python=3.12", "pip", "nodejs=22", "openjdk=17", CONDA_SUBDIR="win-64")
+    # From 3.12, pip makes a call that Wine 8 lacks.
+    root = conda("windows", "python=3.11", "pip", "nodejs=22", "openjdk=17", CONDA_SUBDIR="win-64")
     prefix = ROOT / ".tools/wine"
-    java = root / "Library/lib/jvm/bin/java.exe"
-    programs = {"python": root / "python.exe", "node": root / "node.exe", "java": java}
+    programs = {
+        "python": ["wine", root / "python.exe"],
+        "node": [HERE / "fixtures/wine/through-files", "wine", root / "node.exe"],
+        "java": ["wine", root / "Library/lib/jvm/bin/java.exe"],
+    }
     env = {
         "WINEPREFIX": str(prefix),
         "WINEDEBUG": "-all",
+        # Microsoft's C library, which conda-forge's Python brings. Wine's `signal` lacks SIG_GET.
+        "WINEDLLOVERRIDES": "ucrtbase=n,b",
         "WINEPATH": f"Z:{root};Z:{root}/Library/bin",
     }
     machine = imitated("x86_64", "windows", programs=programs, emulator=("wine",), env=env)
@@ -103,5 +109,6 @@ def wine():
     if not random.exists():
         source = HERE / "fixtures/wine/bcryptprimitives.c"
         subprocess.run([machine.cc, "-shared", source, "-ladvapi32", "-o", random], check=True)
+    shutil.copy(root / "ucrtbase.dll", random.parent)
     (machine.state,) = prefix.glob("drive_c/users/*/AppData/Local")
     return machine

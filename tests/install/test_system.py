@@ -71,7 +71,7 @@ def test_ctrl_c_gives_the_slot_back(user, flakeline):
     """Wine turns the signal into Ctrl-C. Windows itself would send that to the tests too."""
     with holding_the_slot(user, flakeline) as (holder, _):
         holder.send_signal(signal.SIGINT)
-        assert holder.wait(60) != 0
+        assert holder.wait(30) != 0
         assert was_given_back(user)
 
 
@@ -98,7 +98,7 @@ except flakeline.FlakelineError as error:
     assert ("this disk ignores case" if ignores_case else "first") in printed
 
 
-@pytest.fixture(scope="session", params=["Postgres", "Redis"])
+@pytest.fixture(scope="session", params=["Postgres", "Redis", "Mysql", "Etcd"])
 def server(request):
     import servers  # It runs only on Linux.
 
