@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from consumer import ROOT, Consumer
 
-sys.path += [str(ROOT / folder) for folder in ("scripts", "tests/harness", "tests/docs")]
+sys.path += [str(ROOT / folder) for folder in (".", "tests/harness", "tests/docs")]
 
 
 def pytest_addoption(parser):

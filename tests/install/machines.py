@@ -10,9 +10,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from consumer import DIST, HERE, ROOT
-from dist import toolchain
-from dist.platforms import Platform
 from tools import conda, debian, debian_arm64
+
+from scripts.dist import toolchain
+from scripts.dist.platforms import Platform
 
 
 @dataclass

@@ -13,7 +13,8 @@ import golden
 import npm
 import pytest
 from consumer import DIST, ROOT, VERSION
-from dist import binaries, pack_c, pack_jvm
+
+from scripts.dist import binaries, pack_c, pack_jvm
 
 pytestmark = pytest.mark.slow
 with_interpreters = pytest.mark.on("this", "arm64", "wine")
