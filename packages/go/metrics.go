@@ -1,3 +1,5 @@
+//go:build cgo
+
 package flakeline
 
 // Metric is one figure of [Stats], under the name that it has in every language.
