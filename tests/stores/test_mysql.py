@@ -48,6 +48,17 @@ def test_a_crowd_on_empty_tables_at_each_isolation_level(
             list(pool.map(lambda claim: [claim.extend(), claim.extend(), claim.finish(b"")], first))
 
 
+def test_deadlocks_between_claims_and_purges_fail_no_call(server):
+    with (
+        Claims.open("c", store=server.url, timeout_ms=20_000) as claims,
+        ThreadPoolExecutor(16) as pool,
+    ):
+        keys = [f"key-{n // 8 % 50}" for n in range(2000)]
+        begun = pool.map(lambda key: claims.begin(key, lease_ms=1, keep_ms=1), keys)
+        fences = [claim.fence for claim in begun if claim.verdict in ("first", "takeover")]
+    assert len(set(fences)) == len(fences) >= 50
+
+
 def test_names_that_differ_in_case_or_spaces_stay_apart(flakeline, server):
     server.sql("ALTER DATABASE shop COLLATE utf8mb4_general_ci")
     for name in ("Seats", "seats"):

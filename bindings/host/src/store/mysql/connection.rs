@@ -11,11 +11,11 @@ use crate::error::Result;
 use crate::store::network::{Server, before_quote, within};
 use crate::{ErrorCode, GenerateError};
 
-/// MariaDB's answer, under snapshot isolation, to a row that changed while it waited.
-pub const ROW_CHANGED: u16 = 1020;
 pub const DUPLICATE_KEY: u16 = 1062;
 pub const NO_SUCH_TABLE: u16 = 1146;
-pub const DEADLOCK: u16 = 1213;
+/// The statement lost to a rival, and was rolled back: a deadlock, a deadlock over the table's
+/// AUTO_INCREMENT lock, or in MariaDB a row that changed while it waited.
+pub const CONFLICTS: [u16; 3] = [1213, 1467, 1020];
 
 /// A server's defaults could leave a write uncommitted, or change what a statement means.
 const SESSION: &str = "SET autocommit = 1, sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION'";

@@ -38,7 +38,7 @@ use flakeline_core::claim::{Name, Reply, Swap};
 use sqlx::mysql::{MySqlArguments, MySqlQueryResult, MySqlRow};
 use sqlx::{Decode, Executor, MySql, MySqlConnection, Row as _, Type, query};
 
-use self::connection::{DEADLOCK, DUPLICATE_KEY, NO_SUCH_TABLE, ROW_CHANGED, failure, number};
+use self::connection::{CONFLICTS, DUPLICATE_KEY, NO_SUCH_TABLE, failure, number};
 pub(crate) use self::url::Address;
 use super::Scope;
 use super::network::{Pool, Pools};
@@ -83,7 +83,7 @@ impl MysqlTable {
                 let result = work(connection).await;
                 match result.as_ref().err().and_then(number) {
                     Some(NO_SUCH_TABLE) => _ = connection.execute(create).await.map_err(failure)?,
-                    Some(DEADLOCK | ROW_CHANGED) => {}
+                    Some(number) if CONFLICTS.contains(&number) => {}
                     _ => return result.map_err(failure),
                 }
             }
