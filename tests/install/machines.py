@@ -59,7 +59,13 @@ def this():
 
 def imitated(arch, system, **parts):
     toolchain.install()
-    return Machine(Platform(arch, system), str(toolchain.compiler(Platform(arch, system))), **parts)
+    machine = Machine(
+        Platform(arch, system), str(toolchain.compiler(Platform(arch, system))), **parts
+    )
+    if system == "musl":
+        # gcc links its unwinder by itself, and Zig has to be asked.
+        machine.env["CGO_LDFLAGS"] = "-lunwind"
+    return machine
 
 
 def musl():
@@ -90,10 +96,11 @@ def wine():
     # From 3.12, pip makes a call that Wine 8 lacks.
     root = conda("windows", "python=3.11", "pip", "nodejs=22", "openjdk=17", CONDA_SUBDIR="win-64")
     prefix = ROOT / ".tools/wine"
+    through_files = [HERE / "fixtures/wine/through-files", "wine"]
     programs = {
         "python": ["wine", root / "python.exe"],
-        "node": [HERE / "fixtures/wine/through-files", "wine", root / "node.exe"],
-        "java": ["wine", root / "Library/lib/jvm/bin/java.exe"],
+        "node": [*through_files, root / "node.exe"],
+        "java": [*through_files, root / "Library/lib/jvm/bin/java.exe"],
     }
     env = {
         "WINEPREFIX": str(prefix),

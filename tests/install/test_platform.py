@@ -14,7 +14,7 @@ import npm
 import pytest
 from consumer import DIST, ROOT, VERSION
 
-from scripts.dist import binaries, pack_c, pack_jvm
+from scripts.dist import binaries, pack_c, pack_jvm, toolchain
 
 pytestmark = pytest.mark.slow
 with_interpreters = pytest.mark.on("this", "arm64", "wine")
@@ -143,8 +143,7 @@ def test_c(user, machine):
     else:
         shared.append(f"-Wl,-rpath,{prefix}/lib")
     static = [prefix / "lib/libflakeline.a", *pack_c.system_libraries(target).split()]
-    if target.system == "musl" and machine.cc != "cc":
-        static.append("-lunwind")  # gcc adds its unwinder by itself, and Zig does not.
+    static += machine.env.get("CGO_LDFLAGS", "").split()
     user.add("c")
     cc = [machine.cc, "-std=c99", f"-I{prefix}/include", "-o", "app.exe"]
     for libraries in (shared, static):
@@ -153,3 +152,12 @@ def test_c(user, machine):
         if target.go_os == "linux":
             user.run([*cc, "-pthread", *ROOT.glob("bindings/c/tests/api*.c"), *libraries])
             user.run(machine.command(user.folder / "app.exe"))
+
+
+@pytest.mark.on("arm64")
+def test_the_core_passes_its_own_tests_with_neon(user, machine):
+    target = machine.platform
+    user.env |= toolchain.cargo_environment(target)
+    user.env[toolchain.cargo_variable(target, "runner")] = machine.emulator[0]
+    options = [f"--manifest-path={ROOT}/core/Cargo.toml", *toolchain.cargo_options(target)]
+    user.run(["cargo", "test", "--locked", "--tests", *options])
