@@ -80,5 +80,5 @@ jobs:
       - run: tar -xf dist.tar
       - run: >-
           docker run --rm --volume "$PWD:/checkout" --workdir /checkout alpine:3.22 sh -ec "
-          apk add py3-pip py3-pytest npm go build-base openjdk17-jdk maven;
+          apk add py3-pytest npm go build-base openjdk17-jdk maven;
           pytest $TESTS"

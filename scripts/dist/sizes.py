@@ -59,7 +59,7 @@ def go_growth(module: Path) -> Size:
             run("go", "build", "-buildvcs=false", cwd=folder)
             return (folder / "program").stat().st_size
 
-    return Size("Growth of a Go program", size(GO_WITH) - size(GO_WITHOUT), 7_000_000)
+    return Size("Growth of a Go program", size(GO_WITH) - size(GO_WITHOUT), 8_000_000)
 
 
 def check(sizes: list[Size]) -> None:

@@ -41,8 +41,13 @@ class Machine:
     def install_wheel(self, user):
         """Has the machine's own pip choose a wheel. Returns the command that runs Python."""
         source = ["--no-index", "--only-binary=:all:", "--find-links", self.file_url(DIST)]
-        user.run(self.command("python", "-m", "pip", "install", "--target=.", *source, "flakeline"))
-        return self.command("python")
+        python = self.command("python")
+        if not self.emulator:
+            # The tests' own environment has no pip, and may have another Flakeline.
+            user.run([*python, "-m", "venv", "venv"])
+            python = [user.folder / "venv" / ("Scripts" if os.name == "nt" else "bin") / "python"]
+        user.run([*python, "-m", "pip", "install", "--target=.", *source, "flakeline"])
+        return python
 
     def file_url(self, path):
         is_wine = self.emulator[:1] == ("wine",)

@@ -46,11 +46,11 @@ def test_vendored_module_keeps_its_archive(user):
 
 @pytest.mark.slow
 def test_static_program_needs_no_other_file(user):
-    """As in a `scratch` image: a root folder with nothing else in it, and no environment."""
+    """As in a `scratch` image: a root folder with nothing else in it, and only HOME set."""
     go_get(user)
     user.run("go build -ldflags '-linkmode external -extldflags -static' -o image/app .")
-    (user.folder / "state").symlink_to("image/state")
-    user.env = {"XDG_STATE_HOME": "/state"}
+    (user.folder / "state").symlink_to("image/.local/state")
+    user.env = {"HOME": "/"}
     chroot = [shutil.which("unshare"), "--map-root-user", "--root=image"]
     user.assert_works(user.run([*chroot, "/app"]))
 
