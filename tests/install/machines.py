@@ -82,6 +82,8 @@ def qemu():
     debian("qemu-user")
     # The variable keeps the C tests from forking, which qemu-user cannot do beside threads.
     env = {"QEMU_LD_PREFIX": str(debian_arm64()), "FLAKELINE_TEST_EMULATED": "1"}
+    # Compiling pip takes a minute here, so keep the result.
+    env["PYTHONDONTWRITEBYTECODE"] = ""
     return {"emulator": ("qemu-aarch64",), "env": env}
 
 

@@ -1,4 +1,4 @@
-import shutil
+import os
 
 import pytest
 
@@ -46,13 +46,15 @@ def test_vendored_module_keeps_its_archive(user):
 
 @pytest.mark.slow
 def test_static_program_needs_no_other_file(user):
-    """As in a `scratch` image: a root folder with nothing else in it, and only HOME set."""
+    """As in a `scratch` image: a root folder with only the devices that a container is given."""
     go_get(user)
     user.run("go build -ldflags '-linkmode external -extldflags -static' -o image/app .")
     (user.folder / "state").symlink_to("image/.local/state")
-    user.env = {"HOME": "/"}
-    chroot = [shutil.which("unshare"), "--map-root-user", "--root=image"]
-    user.assert_works(user.run([*chroot, "/app"]))
+    user.env = {"HOME": "/", "PATH": f"{os.defpath}:/usr/sbin"}
+    user.run("mkdir image/dev && touch image/dev/random image/dev/urandom")
+    devices = "for name in random urandom; do mount --bind /dev/$name image/dev/$name; done"
+    enter = ["unshare", "--map-root-user", "--mount", "sh", "-ec"]
+    user.assert_works(user.run([*enter, f"{devices}; chroot image /app"]))
 
 
 def test_build_without_cgo_says_what_to_do(user):
