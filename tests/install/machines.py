@@ -121,9 +121,10 @@ def wine():
     random = prefix / "drive_c/windows/system32/bcryptprimitives.dll"
     if not random.exists():
         subprocess.run(["wine", "winecfg", "-v", "win10"], env=os.environ | env, check=True)
-    if not random.exists():
+        # Replaced, not overwritten: Wine's services are running, and have the old one mapped.
+        (random.parent / "ucrtbase.dll").unlink()
+        shutil.copy(root / "ucrtbase.dll", random.parent)
         source = HERE / "fixtures/wine/bcryptprimitives.c"
         subprocess.run([machine.cc, "-shared", source, "-ladvapi32", "-o", random], check=True)
-    shutil.copy(root / "ucrtbase.dll", random.parent)
     (machine.state,) = prefix.glob("drive_c/users/*/AppData/Local")
     return machine
