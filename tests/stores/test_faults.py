@@ -69,17 +69,19 @@ def test_the_documented_ddl_serves_a_role_that_may_not_create_tables(flakeline, 
 def test_postgres_commits_wait_for_the_disk_even_where_the_session_says_not_to(flakeline, postgres):
     flakeline.output("new --counter first", postgres.url)
     postgres.sql("""
-        CREATE TABLE seen (setting text);
+        CREATE TABLE seen (op text, name text, setting text);
         CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS
-            $$ BEGIN INSERT INTO seen VALUES (current_setting('synchronous_commit')); RETURN NULL; END $$;
-        CREATE CONSTRAINT TRIGGER a AFTER UPDATE ON flakeline_slots INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION note();
+            $$ BEGIN INSERT INTO seen VALUES (TG_OP, TG_TABLE_NAME, current_setting('synchronous_commit')); RETURN NULL; END $$;
+        CREATE CONSTRAINT TRIGGER a AFTER INSERT OR UPDATE ON flakeline_slots INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION note();
         CREATE CONSTRAINT TRIGGER b AFTER UPDATE ON flakeline_counters INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION note();
     """)
     for words in ("new", "new --counter c"):
         flakeline.output(words, f"{postgres.url}?options=-c%20synchronous_commit%3Doff")
-    assert (
-        postgres.sql("SELECT string_agg(DISTINCT setting, ','), count(*) >= 3 FROM seen") == "on|t"
-    )
+    assert set(postgres.sql("TABLE seen").split()) == {
+        "INSERT|flakeline_slots|on",
+        "UPDATE|flakeline_slots|on",
+        "UPDATE|flakeline_counters|on",
+    }
 
 
 def test_a_read_only_postgres(flakeline, postgres):

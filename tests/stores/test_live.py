@@ -25,7 +25,8 @@ LOSSES = [
     ("mysql", "TRUNCATE flakeline_records"),
     (
         "mysql",
-        "UPDATE flakeline_records SET value = JSON_REPLACE(value, '$.ceiling_ms', 0, '$.last', 9)",
+        # A backup has its own version, so a renewal that is under way cannot write over it.
+        "UPDATE flakeline_records SET version = 1, value = JSON_REPLACE(value, '$.ceiling_ms', 0, '$.last', 9)",
     ),
     ("postgres", f"TRUNCATE {TABLES}"),
     ("postgres", f"DROP TABLE {TABLES}"),
