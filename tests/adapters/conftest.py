@@ -28,5 +28,4 @@ def mysql_server():
 
 @pytest.fixture
 def mysql(mysql_server):
-    mysql_server.sql("DROP DATABASE shop; CREATE DATABASE shop")
-    return mysql_server
+    return mysql_server.emptied()

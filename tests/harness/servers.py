@@ -234,6 +234,10 @@ class Mysql(Server):
                 rows = cursor.fetchall()
         return "\n".join("|".join(map(str, row)) for row in rows)
 
+    def emptied(self):
+        self.sql("DROP DATABASE shop; CREATE DATABASE shop")
+        return self
+
     def put(self, name, value):
         self.sql(f"REPLACE INTO flakeline_records VALUES ('{name}', 1, '{value}')")
 

@@ -78,19 +78,14 @@ def shared():
         yield functools.cache(lambda kind: stack.enter_context(kind()))
 
 
-def emptied(server):
-    server.sql("DROP DATABASE shop; CREATE DATABASE shop")
-    return server
-
-
 @pytest.fixture
 def mysql(shared):
-    return emptied(shared(Mysql))
+    return shared(Mysql).emptied()
 
 
 @pytest.fixture
 def mariadb(shared):
-    return emptied(shared(Mariadb))
+    return shared(Mariadb).emptied()
 
 
 @pytest.fixture
