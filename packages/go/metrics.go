@@ -30,18 +30,20 @@ func (s Stats) Metrics(name string) []Metric {
 			add(stat, "", 2, *value)
 		}
 	}
+	// generated: metrics
 	counter("issued", s.Issued)
 	counter("rollbacks", s.Rollbacks)
+	gauge("max_rollback_ms", &s.MaxRollbackMS)
 	counter("waited_ms", s.WaitedMS)
+	gauge("sequence_peak", &s.SequencePeak)
 	counter("sequence_exhaustions", s.SequenceExhaustions)
 	counter("lease_renewals", s.LeaseRenewals)
 	counter("lease_conflicts", s.LeaseConflicts)
 	counter("lease_losses", s.LeaseLosses)
-	counter("renewal_failures", s.RenewalFailures)
-	gauge("max_rollback_ms", &s.MaxRollbackMS)
-	gauge("sequence_peak", &s.SequencePeak)
 	gauge("slot", s.Slot)
+	counter("renewal_failures", s.RenewalFailures)
 	gauge("headroom_ms", s.HeadroomMS)
+	// end of generated
 	for code, count := range s.Failures {
 		counter("failures", count)
 		metrics[len(metrics)-1].Labels["code"] = string(code)

@@ -2,12 +2,12 @@
 
 import sys
 
-from . import c, docs, go, java, javascript, python, rust
+from . import c, docs, go, java, javascript, metrics, python, rust
 from .tables import ROOT
 
 
 def main() -> None:
-    for language in (rust, python, javascript, c, go, java, docs):
+    for language in (rust, python, javascript, c, go, java, metrics, docs):
         for name, text in language.outputs().items():
             path = ROOT / name
             if path.exists() and path.read_text() == text:

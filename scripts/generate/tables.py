@@ -62,6 +62,7 @@ class Stat:
     name: str
     doc: str
     type: str = "count"
+    gauge: bool = False
 
 
 def rows(path: str, pattern: str) -> list[tuple[str, ...]]:

@@ -21,7 +21,9 @@ interface Client {
 
 type Generators = Readonly<Record<string, { stats(): Stats }>>;
 
-const GAUGES = ["headroom_ms", "max_rollback_ms", "sequence_peak", "slot"];
+// generated: metrics
+const GAUGES = ["max_rollback_ms", "sequence_peak", "slot", "headroom_ms"];
+// end of generated
 
 /**
  * Adds a metric for each statistic to prom-client's default registry, and returns them. Each key of

@@ -9,7 +9,9 @@ from flakeline import IdGenerator, SegmentGenerator
 
 __all__ = ["Collector"]
 
-_GAUGES = {"headroom_ms", "max_rollback_ms", "sequence_peak", "slot"}
+# generated: metrics
+_GAUGES = {"max_rollback_ms", "sequence_peak", "slot", "headroom_ms"}
+# end of generated
 
 
 class Collector(registry.Collector):

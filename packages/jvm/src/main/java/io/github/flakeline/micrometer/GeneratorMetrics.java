@@ -18,8 +18,10 @@ import java.util.function.ToDoubleFunction;
  * A generator's {@link Stats} as meters, such as {@code flakeline.issued}. An absent one is NaN.
  */
 public final class GeneratorMetrics implements MeterBinder {
+  // generated: metrics
   private static final Set<String> GAUGES =
-      Set.of("headroom_ms", "max_rollback_ms", "sequence_peak", "slot");
+      Set.of("max_rollback_ms", "sequence_peak", "slot", "headroom_ms");
+  // end of generated
 
   /** A meter must exist before its first count, so each code of a clock, lease or store has one. */
   private static final Set<ErrorCode> FAILURES =
