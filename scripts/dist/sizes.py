@@ -31,11 +31,7 @@ def wasm(npm: Path) -> Size:
 
 
 def wheels(out: Path) -> list[Size]:
-    """Rust gives MinGW's linker whole crates, so a Windows library keeps their unused functions."""
-    return [
-        Size(path.name, path.stat().st_size, 8_000_000 if "-win_" in path.name else 7_000_000)
-        for path in sorted(out.glob("*.whl"))
-    ]
+    return [Size(path.name, path.stat().st_size, 7_000_000) for path in sorted(out.glob("*.whl"))]
 
 
 def npm(folder: Path) -> list[Size]:

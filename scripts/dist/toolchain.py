@@ -105,6 +105,9 @@ def cargo_environment(platform: Platform) -> dict[str, str]:
     flags = [f"--remap-path-prefix={cargo_home}=cargo", f"--remap-path-prefix={PREFIX}=rust"]
     if platform.system == "musl":
         flags += ["-Ctarget-feature=-crt-static", "-Clink-self-contained=no"]
+    if platform.system == "windows":
+        # Only lld drops unused functions here, and only if each has its own section.
+        flags += ["-Zfunction-sections", "-Clink-arg=-fuse-ld=lld", f"-Clink-arg=-B{LLVM}/gcc-ld"]
     if platform.system == "macos":
         # The linker strips instead. rustc's way misaligns a table, and macOS 27 refuses the file.
         flags += ["-Cstrip=none"]
