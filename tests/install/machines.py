@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from consumer import DIST, HERE, ROOT
-from tools import conda, debian, debian_arm64
+from tools import conda, debian, debian_arm64, musl_node, musl_python
 
 from scripts.dist import toolchain
 from scripts.dist.platforms import Platform
@@ -75,7 +75,8 @@ def imitated(arch, system, **parts):
 
 def musl():
     debian("musl")
-    return imitated("x86_64", "musl")
+    programs = {"python": [musl_python()], "node": [musl_node("x86_64")]}
+    return imitated("x86_64", "musl", programs=programs)
 
 
 def qemu():
@@ -95,7 +96,8 @@ def arm64():
 
 
 def arm64_musl():
-    return imitated("aarch64", "musl", **qemu())
+    programs = {"node": ["qemu-aarch64", musl_node("aarch64")]}
+    return imitated("aarch64", "musl", programs=programs, **qemu())
 
 
 def wine():

@@ -17,7 +17,6 @@ from consumer import DIST, ROOT, VERSION
 from scripts.dist import binaries, pack_c, pack_jvm, toolchain
 
 pytestmark = pytest.mark.slow
-with_interpreters = pytest.mark.on("this", "arm64", "wine")
 RUNNERS = ROOT / "tests/golden/runners"
 
 
@@ -38,7 +37,7 @@ def assert_golden(user, command, *capabilities):
     assert counts["generate"] and not counts["failed"]
 
 
-@with_interpreters
+@pytest.mark.on("this", "musl", "arm64", "wine")
 def test_python(user, machine):
     python = machine.install_wheel(user)
     user.add("python")
@@ -54,7 +53,6 @@ def npm_install(user, *arguments):
     user.run([shutil.which("npm"), "install", *quiet, *arguments])
 
 
-@with_interpreters
 def test_node_from_a_file(user, machine):
     npm_install(user, DIST / f"flakeline-{VERSION}.tgz")
     user.assert_works(user.run(machine.command("node", "app.mjs")))
@@ -62,17 +60,17 @@ def test_node_from_a_file(user, machine):
     assert_golden(user, machine.command("node", "golden/main.mjs", "napi"), "dynamic")
 
 
-@with_interpreters
 def test_a_registry_sends_node_one_addon(user, machine):
     target = machine.platform
     pretend = [f"--os={target.node_os}", f"--cpu={target.node_cpu}"] if machine.emulator else []
+    pretend += ["--libc=musl"] * (target.system == "musl")
     with npm.registry() as (url, sent):
         npm_install(user, f"--registry={url}", "--noproxy=127.0.0.1", *pretend, "flakeline")
     assert sorted(sent) == [f"flakeline-{VERSION}.tgz", f"flakeline-{target.node}-{VERSION}.tgz"]
     user.assert_works(user.run(machine.command("node", "app.cjs")))
 
 
-@with_interpreters
+@pytest.mark.on("this", "arm64", "wine")
 def test_java(user, machine):
     # The pinned JDK brings its own certificates, which lack those that the system has added.
     cacerts = Path("/etc/ssl/certs/java/cacerts")
@@ -96,15 +94,13 @@ def test_java(user, machine):
 
 
 @pytest.mark.on("musl", "arm64_musl")
-def test_musl_loads_the_libraries_for_node_and_java(user, machine):
-    """Neither Debian nor conda-forge has a Node or a Java for musl."""
+def test_musl_loads_the_library_for_java(user, machine):
+    """Neither Debian nor conda-forge has a Java for musl."""
     user.add("musl")
     user.run([machine.cc, "-dynamic", "load.c", "-o", "load"])
-    addon = user.unpack(f"npm/flakeline-{machine.platform.node}-{VERSION}.tgz") / "flakeline.node"
     with zipfile.ZipFile(DIST / f"flakeline-{VERSION}.jar") as jar:
         library = jar.extract(pack_jvm.resource(machine.platform), user.folder)
-    for path, binding in ((addon, "node"), (library, "jvm")):
-        assert user.run(machine.command("./load", path, binaries.ENTRIES[binding])) == "found"
+    assert user.run(machine.command("./load", library, binaries.ENTRIES["jvm"])) == "found"
 
 
 @pytest.fixture

@@ -85,7 +85,7 @@ ids.next()"""
     assert was_given_back(user)
 
 
-@pytest.mark.on("this", "wine")
+@pytest.mark.on("this", "musl", "wine")
 def test_claims_whose_names_differ_in_case_share_no_verdict(user, machine):
     source = """import flakeline
 flakeline.Claims.open("orders", store="file:").begin("key").finish(b"")
