@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from consumer import DIST, HERE, ROOT
-from tools import conda, debian, debian_arm64, musl_node, musl_python
+from tools import conda, debian, debian_13, debian_arm64, musl_node, musl_python
 
 from scripts.dist import toolchain
 from scripts.dist.platforms import Platform
@@ -75,7 +75,9 @@ def imitated(arch, system, **parts):
 
 def musl():
     debian("musl")
-    programs = {"python": [musl_python()], "node": [musl_node("x86_64")]}
+    # This Node needs musl 1.2.4, and Debian 12 has 1.2.3.
+    loader = debian_13("amd64", "musl") / "lib/ld-musl-x86_64.so.1"
+    programs = {"python": [musl_python()], "node": [loader, musl_node("x86_64")]}
     return imitated("x86_64", "musl", programs=programs)
 
 

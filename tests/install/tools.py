@@ -24,14 +24,19 @@ def debian(*packages):
 
 
 def debian_arm64():
-    """Returns a folder with Debian 13's Python, Node, Java and musl for arm64 unpacked in it."""
-    root = ROOT / ".tools/arm64"
+    return debian_13("arm64", "python3-pip,nodejs,default-jre-headless,musl")
+
+
+def debian_13(arch, packages):
+    """Returns a folder with these packages unpacked in it."""
+    root = ROOT / ".tools" / arch
     if not (root / ".installed").exists():
         debian("mmdebstrap", "debian-archive-keyring")
         subprocess.run(["rm", "-rf", root], check=True)
-        options = ["--quiet", "--variant=extract", "--mode=chrootless", "--arch=arm64"]
-        packages = "--include=python3-pip,nodejs,default-jre-headless,musl"
-        subprocess.run(["mmdebstrap", *options, packages, "trixie", root], check=True)
+        options = ["--quiet", "--variant=extract", "--mode=chrootless", f"--arch={arch}"]
+        subprocess.run(
+            ["mmdebstrap", *options, f"--include={packages}", "trixie", root], check=True
+        )
         # qemu would follow an absolute link out of the folder.
         for link in [path for path in root.rglob("*") if path.is_symlink()]:
             if (target := link.readlink()).is_absolute():
