@@ -5,7 +5,7 @@ import shutil
 
 from .binaries import glibc_needed
 from .platforms import OLDEST_GLIBC
-from .project import ROOT, Build, copy, output
+from .project import ROOT, VERSION, Build, copy, output
 from .release import Release
 
 
@@ -31,4 +31,8 @@ def wheel(release: Release, build: Build) -> None:
 
 
 def sdist(release: Release) -> None:
+    """Cargo reads the unpacked workspace, which fails if maturin has left a crate out."""
     output("maturin", "sdist", "--out", release.out)
+    name = f"flakeline-{VERSION}"
+    shutil.unpack_archive(release.out / f"{name}.tar.gz", release.work, filter="data")
+    output("cargo", "metadata", "--format-version=1", "--no-deps", cwd=release.work / name)

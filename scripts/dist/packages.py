@@ -33,9 +33,8 @@ def full(platforms: list[Platform]) -> None:
     for build in builds:
         binaries.check(build)
     with start(builds, ROOT / "dist", compression=9) as release:
-        npm, go = pack_binaries(release)
+        npm, go = pack(release)
         pack_npm.split(release, npm)
-        pack_python.sdist(release)
         pack_crates.crates(release)
         versions.check(release.out)
         measured = [sizes.wasm(npm), *sizes.wheels(release.out), *sizes.npm(release.out / "npm")]
@@ -46,9 +45,9 @@ def full(platforms: list[Platform]) -> None:
 
 
 def quick() -> None:
-    """The binary packages for this machine, with nothing compiled."""
+    """The packages for this machine, with nothing compiled."""
     with start([native.already_compiled()], TARGET / "dist-quick", compression=1) as release:
-        npm, _ = pack_binaries(release)
+        npm, _ = pack(release)
         versions.check(release.out)
         sizes.check([sizes.wasm(npm), *sizes.wheels(release.out)])
 
@@ -63,13 +62,13 @@ def start(builds: list[Build], out: Path, compression: int) -> Iterator[Release]
     print(f"The packages are in {out.relative_to(ROOT)}")
 
 
-def pack_binaries(release: Release) -> tuple[Path, Path]:
+def pack(release: Release) -> tuple[Path, Path]:
     """Returns the folders of the npm package and the Go module."""
     with ThreadPoolExecutor() as pool:
         npm, go = pool.submit(pack_npm.tarball, release), pool.submit(pack_go.module, release)
         steps = (pack_python.wheel, pack_c.library, pack_c.command)
         others = [pool.submit(step, release, build) for step in steps for build in release.builds]
-        others.append(pool.submit(pack_jvm.jar, release))
+        others += [pool.submit(step, release) for step in (pack_jvm.jar, pack_python.sdist)]
         repository.create(release, npm.result(), go.result())
         for other in others:
             other.result()
