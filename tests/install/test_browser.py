@@ -106,6 +106,20 @@ def test_next_generates_when_configured_to_leave_the_package_external(user):
     assert client == ANSWER
 
 
+@pytest.mark.slow
+def test_a_standalone_next_server_that_lost_the_addon_names_the_setting(user):
+    def answer(setting):
+        config = f'serverExternalPackages: ["flakeline"], output: "standalone", {setting}'
+        (user.folder / "next.config.mjs").write_text(f"export default {{ {config} }};")
+        user.run("npx --no -- next build && cp -R .next/static .next/standalone/.next")
+        with user.serving("HOSTNAME=127.0.0.1 node .next/standalone/server.js") as url:
+            return visit(url)["outputs"][0]
+
+    npm.install(user, "next")
+    assert answer("") == f"{ANSWER} outputFileTracingIncludes"
+    user.assert_works(answer('outputFileTracingIncludes: { "/*": ["node_modules/flakeline*/**"] }'))
+
+
 def test_a_bundle_that_imports_only_layout_stays_small(user):
     npm.install(user, "esbuild")
     (user.folder / "index.js").write_text('export { Layout } from "flakeline";')

@@ -6,6 +6,9 @@ const BUNDLED =
   "flakeline was bundled without it; keep the package out of the bundle, with " +
   'serverExternalPackages: ["flakeline"] in next.config, --external:flakeline for esbuild, ' +
   "or externals for webpack";
+const ABSENT =
+  "if Flakeline has one, install again on this platform, without --omit=optional; a standalone " +
+  'Next.js server needs outputFileTracingIncludes: { "/*": ["node_modules/flakeline*/**"] }';
 
 /** The package from a file or from git holds every addon. A registry has a package for each. */
 function find(platform: string): string | undefined {
@@ -37,8 +40,7 @@ function load(): Loaded {
   }
   // A bundler's stand-in for `module` has no file.
   if (!module.filename) return { failure: new Error(BUNDLED) };
-  const advice = "if Flakeline has one, install again on this platform, without --omit=optional";
-  return { failure: failure ?? new Error(`none is installed for ${platform}; ${advice}`) };
+  return { failure: failure ?? new Error(`none is installed for ${platform}; ${ABSENT}`) };
 }
 
 export const { addon, failure } = load();
