@@ -18,7 +18,7 @@ def outputs() -> dict[str, str]:
         "packages/python/flakeline/prometheus.py": f"_GAUGES = {{{names}}}\n",
         "packages/js/src/metrics.ts": f"const GAUGES = [{names}];\n",
         f"{FOLDER}/micrometer/GeneratorMetrics.java": (
-            f"  private static final Set<String> GAUGES =\n      Set.of({names});\n"
+            f"  private static final Set<String> GAUGES =\n      Set.of({names});\n\n"
         ),
         "packages/go/metrics.go": "".join(go_call(stat) for stat in STATS if stat.type != "code"),
     }

@@ -21,6 +21,7 @@ public final class GeneratorMetrics implements MeterBinder {
   // generated: metrics
   private static final Set<String> GAUGES =
       Set.of("max_rollback_ms", "sequence_peak", "slot", "headroom_ms");
+
   // end of generated
 
   /** A meter must exist before its first count, so each code of a clock, lease or store has one. */
