@@ -17,6 +17,17 @@ def test_with_no_store_only_a_single_slot_opens(flakeline, words):
     assert '"slot":8' in flakeline.output("slots --format json", "file:").replace(" ", "")
 
 
+def test_a_user_with_no_home_folder_needs_only_the_state_variable(flakeline):
+    del flakeline.env["HOME"]
+    unknown = ["unshare", "--user", "--map-user=54321"]
+    for store, expected in ((None, "store_required"), ("file:", "store_url_invalid")):
+        for env in ({}, {"XDG_STATE_HOME": "relative"}):
+            code, message = flakeline.failure("new --slot 8", store, unknown, **env)
+            assert code == expected and "no home folder" in message and "XDG_STATE_HOME" in message
+        assert flakeline.output("new --slot 8", store, under=unknown, XDG_STATE_HOME=flakeline.home)
+    assert list((flakeline.home / "flakeline").rglob("*.state"))
+
+
 def test_a_counter_that_moves_by_the_variable_starts_above_the_state_folders(flakeline, redis):
     assert flakeline.output("new --counter c --start 500", "file:") == "500\n"
     moved = int(flakeline.output("new --counter c", None, FLAKELINE_STORE=redis.url + "\n"))

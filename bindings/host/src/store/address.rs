@@ -9,7 +9,7 @@ use url::Url;
 
 use super::{Scope, Store, file, invalid_url, memory};
 use crate::ErrorCode;
-use crate::error::Result;
+use crate::error::{GenerateError, Result};
 
 /// Where a store's URL comes from.
 #[derive(Clone, Default)]
@@ -56,8 +56,8 @@ impl StoreUrl {
             let url = url.to_str().ok_or(invalid_url("FLAKELINE_STORE is not UTF-8"))?;
             Ok((parse(url)?, Origin::Variable))
         } else {
-            let folder = state_folder().ok_or(ErrorCode::StoreRequired)?;
-            Ok((Address::File(folder), Origin::Default))
+            let missing = || GenerateError::new(ErrorCode::StoreRequired, NO_STATE_FOLDER);
+            Ok((Address::File(state_folder().ok_or_else(missing)?), Origin::Default))
         }
     }
 }
@@ -79,7 +79,7 @@ fn parse(url: &str) -> Result<Address> {
     match kind {
         "memory" => Ok(Address::Memory(memory::Address::new(rest))),
         "file" if rest.is_empty() => {
-            state_folder().map(Address::File).ok_or(invalid_url("there is no home folder"))
+            state_folder().map(Address::File).ok_or(invalid_url(NO_STATE_FOLDER))
         }
         "file" => folder(url, rest).map(Address::File).ok_or(invalid_url(
             "expected file:// and an absolute path, with ? and # percent-encoded",
@@ -116,8 +116,14 @@ fn folder(url: &str, rest: &str) -> Option<PathBuf> {
     url.to_file_path().ok()
 }
 
+const NO_STATE_FOLDER: &str = "this user has no home folder, so file: needs XDG_STATE_HOME";
+
 fn state_folder() -> Option<PathBuf> {
-    let folders = etcetera::choose_base_strategy().ok()?;
+    let Ok(folders) = etcetera::choose_base_strategy() else {
+        // It fails with no home folder, which a container's user often lacks.
+        let root = PathBuf::from(std::env::var_os("XDG_STATE_HOME")?);
+        return root.is_absolute().then(|| root.join("flakeline"));
+    };
     Some(folders.state_dir().unwrap_or_else(|| folders.cache_dir()).join("flakeline"))
 }
 
