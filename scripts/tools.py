@@ -54,15 +54,22 @@ def ensure(name: str, specs: "list[str]", install: "Callable[[Path, list[str]], 
     return folder
 
 
+def pip_command(scratch: str) -> "list[str]":
+    if importlib.util.find_spec("pip"):
+        return [sys.executable, "-m", "pip"]
+    if importlib.util.find_spec("ensurepip"):
+        venv.create(scratch, with_pip=True)
+        return [f"{scratch}/bin/python", "-m", "pip"]
+    # Debian and Ubuntu leave both out. Unpacking their package needs no root.
+    unpack = "apt-get -qq download python3-pip && dpkg -x python3-pip_*.deb ."
+    if subprocess.run(unpack, shell=True, cwd=scratch, check=False).returncode:
+        sys.exit(f"{sys.executable} has no pip, and apt could not fetch it. Install python3-pip.")
+    return [sys.executable, f"{scratch}/usr/lib/python3/dist-packages/pip"]
+
+
 def from_pypi(folder: Path, specs: "list[str]") -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        python = sys.executable
-        if not importlib.util.find_spec("pip"):
-            if not importlib.util.find_spec("ensurepip"):
-                sys.exit(f"{python} has no pip. Install it (python3-pip on Debian), and try again.")
-            venv.create(scratch, with_pip=True)
-            python = f"{scratch}/bin/python"
-        pip = [python, "-m", "pip", "install", "--quiet", "--no-user", "--only-binary=:all:"]
+        pip = [*pip_command(scratch), "install", "--quiet", "--no-user", "--only-binary=:all:"]
         done = subprocess.run([*pip, "--target", folder, *specs], capture_output=True, check=False)
         if done.returncode:
             sys.exit(f"pip could not install {specs[0]}:\n{done.stderr.decode(errors='replace')}")
