@@ -34,7 +34,7 @@ default:
 # Decode and generate IDs in every language, and pass a timestamp and a vector clock between them
 demo: (need "rust") build-venv
     @echo "Building each language's package. The first time, this takes a few minutes."
-    @FLAKELINE_DEMO_BUILD=1 FLAKELINE_CARGO_OPTIONS=--no-default-features CARGO_PROFILE_RELEASE_OPT_LEVEL=0 {{ just }} packages
+    @FLAKELINE_DEMO_BUILD=1 CARGO_PROFILE_RELEASE_OPT_LEVEL=0 {{ just }} packages
     @python tests/harness/demo.py
 
 # Serve the inspector page on loopback, and print its address
@@ -45,11 +45,7 @@ inspector port="0": inspector-build
 check: style clippy cargo-test
 
 # Everything that CI runs
-test: (need "rust") build-venv
-    @FLAKELINE_CARGO_OPTIONS="--config scripts/test-build.toml" {{ just }} test-steps
-
-[private]
-test-steps: test-set-up style test-packages test-stores
+test: (need "rust") build-venv test-set-up style test-packages test-stores
 
 [parallel]
 [private]

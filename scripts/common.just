@@ -13,8 +13,7 @@ export CC := env("CC", "cc")
 
 # `./dev demo` sets this, to compile only what it shows: no optimisation, and no network store.
 demo_build := env("FLAKELINE_DEMO_BUILD", "")
-# `./dev demo` and `./dev test` set this, for the native libraries and the wheel.
-cargo_options := env("FLAKELINE_CARGO_OPTIONS", "")
+features := if demo_build == "" { "" } else { "--no-default-features" }
 
 # Where this is set, Django, pandas and their like would be compiled at each of their many starts.
 export PYTHONDONTWRITEBYTECODE := ""
@@ -42,7 +41,7 @@ reference-folder language:
 # Built apart, each would compile the shared crates again with other features.
 [private]
 native: (need "rust")
-    cd "{{ root }}" && cargo build --quiet --release {{ cargo_options }} -p flakeline-cli -p golden-runner -p flakeline-c -p flakeline-node -p flakeline-jvm
+    cd "{{ root }}" && cargo build --quiet --release {{ features }} -p flakeline-cli -p golden-runner -p flakeline-c -p flakeline-node -p flakeline-jvm
 
 # The Python environment, with only what builds the wheel.
 [private]
